@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/poolwright/poolwright/internal/decode"
+	"github.com/poolwright/poolwright/internal/document"
+)
+
+const maxFileSize = 64 << 20
+
+var errNotAnObject = errors.New("not a Kubernetes object: it needs apiVersion and kind")
+
+// ReadFile returns the named file, standard input for "-", or sample for "".
+func (s Streams) ReadFile(name string, sample []byte) ([]byte, error) {
+	source := s.In
+	switch name {
+	case "":
+		return sample, nil
+	case "-":
+	default:
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		source = file
+	}
+	data, err := io.ReadAll(io.LimitReader(source, maxFileSize+1))
+	if len(data) > maxFileSize {
+		return nil, fmt.Errorf("%s is larger than %d MiB", Label(name), maxFileSize>>20)
+	}
+	return data, err
+}
+
+// Label names a file argument in a message.
+func Label(name string) string {
+	switch name {
+	case "":
+		return "the sample"
+	case "-":
+		return "standard input"
+	}
+	return name
+}
+
+// ReadInto decodes a YAML or JSON file into a struct or slice, refusing unknown keys.
+func (s Streams) ReadInto(name string, sample []byte, into any) error {
+	data, err := s.ReadFile(name, sample)
+	if err != nil {
+		return err
+	}
+	if data, err = document.One(data); err == nil {
+		err = decode.Strict(data, into, nil).ToAggregate()
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", Label(name), err)
+	}
+	return nil
+}
+
+// ReadObjects returns the objects in a file of YAML documents, JSON, arrays or
+// the List that `oc get -o yaml` prints. Each is an *unstructured.Unstructured.
+func (s Streams) ReadObjects(name string, sample []byte) ([]runtime.Object, error) {
+	data, err := s.ReadFile(name, sample)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := document.Split(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", Label(name), err)
+	}
+	var objects []runtime.Object
+	for i, data := range documents {
+		var value any
+		if err = utiljson.Unmarshal(data, &value); err == nil {
+			objects, err = appendObjects(objects, value)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: document %d: %w", Label(name), i+1, err)
+		}
+	}
+	return objects, nil
+}
+
+func appendObjects(objects []runtime.Object, value any) ([]runtime.Object, error) {
+	items, isList := value.([]any)
+	if !isList {
+		content, _ := value.(map[string]any)
+		obj := &unstructured.Unstructured{Object: content}
+		if obj.GetKind() == "" || obj.GetAPIVersion() == "" {
+			return nil, errNotAnObject
+		}
+		if !strings.HasSuffix(obj.GetKind(), "List") {
+			return append(objects, obj), nil
+		}
+		if items, isList = content["items"].([]any); !isList && content["items"] != nil {
+			return nil, fmt.Errorf("the items of a %s must be a list", obj.GetKind())
+		}
+	}
+	for i, item := range items {
+		var err error
+		if objects, err = appendObjects(objects, item); err != nil {
+			return nil, fmt.Errorf("item %d: %w", i+1, err)
+		}
+	}
+	return objects, nil
+}

@@ -1,0 +1,55 @@
+package document
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Text returns data as UTF-8 without a byte order mark. It understands UTF-16,
+// which PowerShell's redirection writes. Plain UTF-8 is returned as it is, not copied.
+func Text(data []byte) ([]byte, error) {
+	if order := utf16Order(data); order != nil {
+		if len(data)%2 != 0 {
+			return nil, errors.New("the text looks like UTF-16 but is cut short; save it again as UTF-8")
+		}
+		units := make([]uint16, len(data)/2)
+		for i := range units {
+			units[i] = order.Uint16(data[2*i:])
+		}
+		data = []byte(string(utf16.Decode(units)))
+	}
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if !utf8.Valid(data) {
+		return nil, fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", firstInvalidLine(data))
+	}
+	return data, nil
+}
+
+// utf16Order goes by the byte order mark or, since every format here starts
+// with an ASCII character, by which half of that character is zero.
+func utf16Order(data []byte) binary.ByteOrder {
+	switch {
+	case len(data) < 2:
+		return nil
+	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
+		return binary.LittleEndian
+	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
+		return binary.BigEndian
+	}
+	return nil
+}
+
+func firstInvalidLine(data []byte) int {
+	number := 0
+	for line := range bytes.Lines(data) {
+		number++
+		if !utf8.Valid(line) {
+			break
+		}
+	}
+	return number
+}
