@@ -43,7 +43,7 @@ var openStackProviderSpec = table{
 	ignored: envelope,
 	meaningful: slices.Concat(
 		[]string{"networks[].portSecurity", "networks[].subnets[].portSecurity"},
-		under([]string{"ports[]"}, "adminStateUp", "portSecurity", "securityGroups", "trunk"),
+		under([]string{"ports[]"}, "adminStateUp", "portSecurity", "trunk"),
 	),
 	unordered: slices.Concat(
 		[]string{"securityGroups", "tags", "networks[].portTags", "networks[].subnets[].portTags"},
