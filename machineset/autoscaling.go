@@ -1,0 +1,67 @@
+package machineset
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/poolwright/poolwright/internal/names"
+)
+
+// newAutoscaler is unstructured because openshift/api has no type for it. That
+// API refuses a maximum of zero, so such a set gets none.
+func newAutoscaler(set *machinev1beta1.MachineSet, bounds Autoscaling) Object {
+	if bounds.Max == 0 {
+		return nil
+	}
+	autoscaler := &unstructured.Unstructured{Object: map[string]any{
+		"apiVersion": "autoscaling.openshift.io/v1beta1",
+		"kind":       "MachineAutoscaler",
+		"spec": map[string]any{
+			"minReplicas":    int64(bounds.Min),
+			"maxReplicas":    int64(bounds.Max),
+			"scaleTargetRef": map[string]any{"apiVersion": set.APIVersion, "kind": set.Kind, "name": set.Name},
+		},
+	}}
+	autoscaler.SetNamespace(set.Namespace)
+	autoscaler.SetName(set.Name)
+	autoscaler.SetLabels(map[string]string{names.ClusterLabel: set.Labels[names.ClusterLabel], PoolLabel: set.Labels[PoolLabel]})
+	autoscaler.SetAnnotations(map[string]string{FailureDomainAnnotation: set.Annotations[FailureDomainAnnotation]})
+	return autoscaler
+}
+
+// annotateCapacity describes the set's next Node, so that the autoscaler can grow
+// it from zero. Autoscalers differ in which of the two families of keys they read.
+func annotateCapacity(set *machinev1beta1.MachineSet, architecture Architecture, size InstanceType) {
+	if size.VCPUs <= 0 || size.MemoryMiB <= 0 {
+		return
+	}
+	cpus, memory := strconv.FormatInt(size.VCPUs, 10), strconv.FormatInt(size.MemoryMiB, 10)
+	set.Annotations[names.CapacityCPU], set.Annotations[names.MachineAPICPU] = cpus, cpus
+	set.Annotations[names.CapacityMemory], set.Annotations[names.MachineAPIMemory] = memory+"Mi", memory
+	if size.GPUs > 0 {
+		gpus := strconv.FormatInt(size.GPUs, 10)
+		set.Annotations[names.CapacityGPUs], set.Annotations[names.MachineAPIGPUs] = gpus, gpus
+	}
+
+	node := set.Spec.Template.Spec
+	labels := map[string]string{}
+	maps.Copy(labels, node.Labels)
+	labels[names.ArchitectureLabel] = string(architecture)
+	var entries []string
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		entries = append(entries, key+"="+labels[key])
+	}
+	set.Annotations[names.CapacityLabels] = strings.Join(entries, ",")
+
+	if entries = nil; len(node.Taints) > 0 {
+		for _, taint := range node.Taints {
+			entries = append(entries, taint.ToString())
+		}
+		set.Annotations[names.CapacityTaints] = strings.Join(entries, ",")
+	}
+}

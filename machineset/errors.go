@@ -1,0 +1,34 @@
+package machineset
+
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// FieldErrors is every problem with a spec. Get it with errors.As; it is a
+// field.ErrorList, as apierrors.NewInvalid takes in a webhook.
+//
+// Paths start at the pool's root, except for facts that the pool's author does
+// not control: those start with "cluster" or "image".
+type FieldErrors field.ErrorList
+
+// Error gives one problem per line.
+func (e FieldErrors) Error() string {
+	lines := make([]string, 0, len(e))
+	for _, err := range e.Unwrap() {
+		lines = append(lines, err.Error())
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Unwrap lets errors.As reach a *field.Error.
+func (e FieldErrors) Unwrap() []error {
+	errs := make([]error, 0, len(e))
+	for _, err := range e {
+		if err != nil {
+			errs = append(errs, err)
+		}
+	}
+	return errs
+}

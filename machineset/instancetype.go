@@ -1,0 +1,30 @@
+package machineset
+
+import "slices"
+
+// InstanceType is what a cloud says about an EC2 instance type, an Azure VM size
+// or an OpenStack flavor. A zero number or an empty string means not known.
+//
+// +kubebuilder:object:generate=true
+type InstanceType struct {
+	Name         string       `json:"name"`
+	VCPUs        int64        `json:"vcpus,omitempty"`
+	MemoryMiB    int64        `json:"memoryMiB,omitempty"`
+	GPUs         int64        `json:"gpus,omitempty"`
+	Architecture Architecture `json:"architecture,omitempty"`
+
+	// Family is the Azure quota family, such as standardDASv5Family.
+	Family string `json:"family,omitempty"`
+	// HyperVGenerations lists what an Azure size can boot: V1, V2 or both.
+	HyperVGenerations []string `json:"hyperVGenerations,omitempty"`
+	// AcceleratedNetworking says that an Azure size supports it.
+	AcceleratedNetworking bool `json:"acceleratedNetworking,omitempty"`
+	// Restricted says that this account cannot use the type anywhere in the region.
+	Restricted bool `json:"restricted,omitempty"`
+}
+
+// BootsGeneration2 says whether an Azure size takes a generation 2 image. A size
+// whose generations are not known is taken to, as every default size does.
+func (t InstanceType) BootsGeneration2() bool {
+	return len(t.HyperVGenerations) == 0 || slices.Contains(t.HyperVGenerations, "V2")
+}

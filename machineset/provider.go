@@ -1,0 +1,104 @@
+package machineset
+
+import (
+	"encoding/json"
+
+	configv1 "github.com/openshift/api/config/v1"
+	machinev1 "github.com/openshift/api/machine/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+)
+
+// A Provider holds a cloud's half of a pool. Implement it to add a cloud.
+type Provider interface {
+	// Place says where the pool's machines go and what they are, or gives every
+	// reason why it cannot. It must be pure, and must cope with an invalid pool.
+	Place(Request) (Layout, field.ErrorList)
+}
+
+// A ControlPlaneProvider can also place a control plane.
+type ControlPlaneProvider interface {
+	Provider
+	// PlaceControlPlane is Place for control plane machines.
+	PlaceControlPlane(Request) (ControlPlaneLayout, field.ErrorList)
+}
+
+// Request is what a Provider is asked to place.
+type Request struct {
+	// Pool has its architecture filled in, and for a control plane its name and replicas.
+	Pool Pool
+	// Path is the root of the pool's field errors.
+	Path *field.Path
+}
+
+// Layout is a Provider's answer. Only Cluster.InfraID and Placements are required.
+type Layout struct {
+	Cluster Cluster
+	// Placements has one entry per failure domain. Earlier ones get the spare machines.
+	Placements []Placement
+	// Scope says how much of Placements the pool itself asked for.
+	Scope Scope
+
+	// DefaultRole serves a pool with no role. Empty means worker.
+	DefaultRole string
+	// DefaultReplicas serves a pool with neither replicas nor autoscaling. Zero means 3.
+	DefaultReplicas int32
+	// LabelSetsWithRole puts the role labels on each set as well as on its machines.
+	LabelSetsWithRole bool
+	// ImageArchitecture is what the boot image runs on, if that is known.
+	ImageArchitecture Architecture
+
+	// Secrets names the Secrets that the provider specs refer to.
+	Secrets  []string
+	Warnings []Warning
+}
+
+// ControlPlaneLayout is a Layout with what a ControlPlaneMachineSet needs.
+type ControlPlaneLayout struct {
+	Layout
+	// FailureDomains is nil if the machines are not spread.
+	FailureDomains *machinev1.FailureDomains
+	// ProviderSpec is the machines' spec without what FailureDomains supplies.
+	ProviderSpec json.RawMessage
+}
+
+// Placement is a pool's machines in one failure domain.
+type Placement struct {
+	FailureDomain FailureDomain
+	// NameSuffix ends the set's name, after the infra ID and the pool's name.
+	NameSuffix string
+	// ProviderSpec is a JSON object.
+	ProviderSpec json.RawMessage
+	// Defaulted lists the top-level keys of ProviderSpec that the pool left open
+	// and that were chosen from facts, which can move. A running set keeps its values for them.
+	Defaulted []string
+
+	// InstanceType is what is known about the machines' size.
+	InstanceType InstanceType
+	// ServerGroup is the group that the machines join. Build counts its members.
+	ServerGroup *ServerGroup
+
+	// NodeLabels and Taints are added to the pool's own.
+	NodeLabels map[string]string
+	Taints     []corev1.Taint
+}
+
+// FailureDomain is a place that fails as one. A zone alone does not identify it:
+// Azure can have two in a zone, and OpenStack pairs zones with volume types.
+type FailureDomain struct {
+	// Key identifies the domain within its pool, whatever the order of the pool's
+	// zones. It is stored on the set, so it must never change.
+	Key string
+	// Zone is the availability zone, or empty where there are none.
+	Zone string
+}
+
+// Cluster is what a pool's consumers need to know about its cluster, beyond the provider specs.
+type Cluster struct {
+	// InfraID is the cluster's infrastructure name, which starts every set's name.
+	InfraID string
+	// Platform is as the cluster's Infrastructure object has it: the type, region, IP family, virtual IPs.
+	Platform configv1.PlatformStatus
+	// SubscriptionID is the Azure subscription, which that object lacks.
+	SubscriptionID string
+}
