@@ -99,7 +99,12 @@ type differ struct {
 }
 
 func newDiffer(opts Options) *differ {
-	d := &differ{created: sets.New(opts.Created...), usedIDs: sets.New[string](), usedNames: sets.New[string]()}
+	d := &differ{
+		created:   sets.New(opts.Created...),
+		usedIDs:   sets.New[string](),
+		usedNames: sets.New[string](),
+		decisions: []Decision{},
+	}
 	for _, f := range opts.InUse {
 		d.usedIDs.Insert(f.ID)
 		d.usedNames.Insert(f.Name)
@@ -157,14 +162,14 @@ func (d *differ) decideDuplicate(g, winner Group) {
 	case len(g.Members) > 0:
 		obstacle = "has members; replace those servers"
 	case d.usedIDs.Has(g.ID):
-		obstacle = "is in use by ID; point those objects at the other"
+		obstacle = "is in use by ID; point those objects at the first"
 	case !d.created.Has(g.ID):
 		obstacle = "was created elsewhere; its creator must delete it"
 	default:
 		d.add(Delete, ReasonDuplicate, g, "is an empty duplicate of %s", winner.ID)
 		return
 	}
-	d.add(Conflict, ReasonNameShared, g, "%s duplicates %s and %s", g.ID, winner.ID, obstacle)
+	d.add(Conflict, ReasonNameShared, g, "exists as both %s and %s; the second %s", winner.ID, g.ID, obstacle)
 }
 
 func (d *differ) decideUnwanted(g Group) {
@@ -186,6 +191,6 @@ func (d *differ) checkHosts(w Wanted, hosts int32) {
 	if w.Policy != AntiAffinity || hosts == 0 || int64(w.Members) <= room {
 		return
 	}
-	d.add(Conflict, ReasonTooFewHosts, w.group(), "%s on %d hosts cannot place %d of %d members; use %s or allow more per host",
-		w.placement(), hosts, int64(w.Members)-room, w.Members, SoftAntiAffinity)
+	d.add(Conflict, ReasonTooFewHosts, w.group(), "has room for %d of %d members on %d hosts; use %s or allow more per host",
+		room, w.Members, hosts, SoftAntiAffinity)
 }

@@ -163,8 +163,12 @@ func TestZeroPlan(t *testing.T) {
 	var plan servergroup.Plan
 	_, err := plan.ID("")
 	assert.ErrorIs(t, err, servergroup.ErrNoMatch)
-	assert.Equal(t, metav1.ConditionTrue, plan.Condition().Status)
+	assert.Equal(t, metav1.ConditionUnknown, plan.Condition().Status)
 	assert.Equal(t, "OUTCOME  NAME  ID  REASON  MESSAGE\n", plan.String())
+
+	plan, err = servergroup.Diff(nil, nil, servergroup.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, metav1.ConditionTrue, plan.Condition().Status, "wanting nothing is not the same")
 }
 
 func BenchmarkDiff(b *testing.B) {

@@ -63,7 +63,7 @@ func ExampleDiff() {
 	// Output:
 	// OUTCOME   NAME         ID        REASON       MESSAGE
 	// Create    prod-db      -         Missing      is wanted as anti-affinity, and does not exist
-	// Conflict  prod-db      -         TooFewHosts  anti-affinity on 3 hosts cannot place 2 of 5 members; use soft-anti-affinity or allow more per host
+	// Conflict  prod-db      -         TooFewHosts  has room for 3 of 5 members on 3 hosts; use soft-anti-affinity or allow more per host
 	// Keep      prod-worker  88a6f218  AsWanted     exists as soft-anti-affinity
 	// Delete    prod-batch   a0993452  Unwanted     is no longer wanted, and is empty
 }

@@ -1,6 +1,7 @@
 package servergroup
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -28,7 +29,7 @@ const (
 // Reason says why a group has its [Outcome]. It fits a status condition.
 type Reason string
 
-// The reasons. Each goes with one outcome.
+// The reasons, each with its outcome.
 const (
 	// ReasonMissing (Create): no group has the wanted name.
 	ReasonMissing Reason = "Missing"
@@ -49,6 +50,8 @@ const (
 	// ReasonTooFewHosts (Conflict): hard anti-affinity cannot place all the
 	// members. This comes beside the decision to create or keep the group.
 	ReasonTooFewHosts Reason = "TooFewHosts"
+	// ReasonNotChecked is the reason of the zero Plan's condition.
+	ReasonNotChecked Reason = "NotChecked"
 )
 
 // Decision is what should happen to one group, and why.
@@ -63,7 +66,8 @@ type Decision struct {
 	Group Group `json:"group"`
 }
 
-// Plan is the result of [Diff].
+// Plan is the result of [Diff]. The zero Plan, which comes with an error, says
+// that nothing is known.
 type Plan struct {
 	// Decisions cover the wanted groups, sorted by name, and then the caller's
 	// other groups, sorted by name and ID. Nobody else's groups are mentioned
@@ -84,7 +88,7 @@ func (p Plan) ID(name string) (string, error) {
 		case d.Reason == ReasonAsWanted:
 			return d.Group.ID, nil
 		case d.Reason == ReasonPolicyDiffers:
-			return "", fmt.Errorf("%s %q: %w: %s", KindServerGroup, name, ErrPolicyDiffers, d.Message)
+			return "", fmt.Errorf("%s %q: %w: it %s", KindServerGroup, name, ErrPolicyDiffers, d.Message)
 		}
 	}
 	return "", fmt.Errorf("%s %q: %w; add it to the wanted groups and carry out the plan", KindServerGroup, name, ErrNoMatch)
@@ -95,26 +99,24 @@ const ConditionServerGroupsReady = "ServerGroupsReady"
 
 // Condition is True if every wanted group exists and nothing is in conflict.
 // Otherwise it is False, with the reason and message of the first conflict, or
-// else of the first missing group.
+// else of the first missing group. The zero Plan gives Unknown.
 func (p Plan) Condition() metav1.Condition {
+	status, reason, message := p.readiness()
+	return metav1.Condition{Type: ConditionServerGroupsReady, Status: status, Reason: string(reason), Message: message}
+}
+
+func (p Plan) readiness() (metav1.ConditionStatus, Reason, string) {
+	if p.Decisions == nil {
+		return metav1.ConditionUnknown, ReasonNotChecked, "the server groups could not be checked"
+	}
 	for _, outcome := range []Outcome{Conflict, Create} {
 		for _, d := range p.Decisions {
 			if d.Outcome == outcome {
-				return metav1.Condition{
-					Type:    ConditionServerGroupsReady,
-					Status:  metav1.ConditionFalse,
-					Reason:  string(d.Reason),
-					Message: fmt.Sprintf("server group %q: %s", d.Group.Name, d.Message),
-				}
+				return metav1.ConditionFalse, d.Reason, fmt.Sprintf("server group %q %s", d.Group.Name, d.Message)
 			}
 		}
 	}
-	return metav1.Condition{
-		Type:    ConditionServerGroupsReady,
-		Status:  metav1.ConditionTrue,
-		Reason:  string(ReasonAsWanted),
-		Message: "every wanted server group exists",
-	}
+	return metav1.ConditionTrue, ReasonAsWanted, "every wanted server group exists"
 }
 
 // String returns a table with a row for each decision.
@@ -124,11 +126,7 @@ func (p Plan) String() string {
 	// Writing to a strings.Builder cannot fail.
 	_, _ = fmt.Fprintln(table, "OUTCOME\tNAME\tID\tREASON\tMESSAGE")
 	for _, d := range p.Decisions {
-		id := d.Group.ID
-		if id == "" {
-			id = "-"
-		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", d.Outcome, d.Group.Name, id, d.Reason, d.Message)
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", d.Outcome, d.Group.Name, cmp.Or(d.Group.ID, "-"), d.Reason, d.Message)
 	}
 	_ = table.Flush()
 	return out.String()
