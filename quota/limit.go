@@ -1,0 +1,28 @@
+package quota
+
+// Name is a quota as its cloud knows it: service and code on AWS
+// (ec2/L-1216C47A), the usage API's name.value on Azure (cores), and the key of
+// the quota set on OpenStack (ram). Names are compared without regard to case.
+type Name string
+
+// Unlimited is the Max of a quota that has no limit. Zero means that none is allowed.
+const Unlimited = -1
+
+// Limit is what a cloud reports about one quota. The packages under client look
+// limits up. Amounts are in the quota's own unit, except that storage is always in GiB.
+type Limit struct {
+	Quota Name `json:"quota"`
+	// Max is the most that may be in use, or Unlimited.
+	Max int64 `json:"limit"`
+	// InUse includes what is reserved, and can exceed a Max that was lowered.
+	InUse int64 `json:"inUse,omitempty"`
+	// InUseBy replaces InUse for a quota that holds for each zone or each server
+	// group separately. A server group is listed under both its name and its ID,
+	// even when it is empty.
+	InUseBy map[string]int64 `json:"inUseBy,omitempty"`
+	// Default says that Max is the cloud's default, which would not show an increase.
+	Default bool `json:"default,omitempty"`
+	// Unknown says why the limit or its usage could not be read, such as a denied
+	// permission. If it is set, the numbers mean nothing.
+	Unknown string `json:"unknown,omitempty"`
+}
