@@ -1,0 +1,88 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	promapi "github.com/prometheus/client_golang/api"
+	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
+
+	"github.com/poolwright/poolwright/examples/internal/cli"
+	"github.com/poolwright/poolwright/updates"
+)
+
+const usage = `
+Usage: updates [-upstream URL_OR_FILE -channel CHANNEL -version VERSION] [flags]
+
+Shows the updates that are recommended for a cluster or, with -to, the path to a version.
+Without -upstream it uses a sample graph. Try: updates -to 4.22.1 -pool gpu=4.18.9`
+
+type input struct {
+	upstream   string
+	cluster    updates.Cluster
+	prometheus promv1.API
+	json       bool
+	target     string
+	via        cli.List
+	pools      []updates.NodePool
+}
+
+func parseFlags(args []string, s cli.Streams) (input, error) {
+	var in input
+	flags := s.Flags(usage)
+	flags.StringVar(&in.upstream, "upstream", "", "the update service's URL, or a `file` that holds a graph (- for standard input)")
+	flags.StringVar(&in.cluster.Channel, "channel", "", "the cluster's channel, such as stable-4.20")
+	flags.StringVar(&in.cluster.Version, "version", "", "the cluster's version, such as 4.20.3")
+	flags.StringVar(&in.cluster.Architecture, "arch", "amd64", "the cluster's architecture, or Multi")
+	flags.StringVar(&in.cluster.DesiredArchitecture, "desired-arch", "", "Multi, to move to a multi-architecture release")
+	flags.StringVar(&in.cluster.ID, "cluster-id", "", "the cluster's `UUID`; required with -hosted, and otherwise all zeros by default")
+	flags.BoolVar(&in.cluster.Hosted, "hosted", false, "put the cluster's ID into queries")
+	flags.Var((*cli.List)(&in.cluster.AcceptedRisks), "accept-risk", "accept the risk of this `name`; can be repeated")
+	prometheus := flags.String("prometheus", "", "the `URL` of the Prometheus that answers queries; without it they fail")
+	flags.BoolVar(&in.json, "json", false, "print JSON")
+	flags.StringVar(&in.target, "to", "", "show the path to this `version`")
+	flags.Var(&in.via, "via", "another `channel` for the path, or CHANNEL=URL_OR_FILE if it is not at -upstream; can be repeated")
+	flags.Func("pool", "a node pool that must follow the path, as `NAME=VERSION`; can be repeated", in.addPool)
+	if err := flags.Parse(args); err != nil {
+		return in, err
+	}
+	if flags.NArg() > 0 {
+		return in, errors.New("unexpected argument: give the graph with -upstream")
+	}
+	if in.target == "" && len(in.via)+len(in.pools) > 0 {
+		return in, errors.New("-via and -pool describe a path: give its target with -to")
+	}
+	in.setDefaults()
+	return in, in.connect(*prometheus)
+}
+
+func (in *input) addPool(value string) error {
+	name, version, found := strings.Cut(value, "=")
+	if !found {
+		return errors.New("want NAME=VERSION")
+	}
+	in.pools = append(in.pools, updates.NodePool{Name: name, Version: version})
+	return nil
+}
+
+func (in *input) setDefaults() {
+	if !in.cluster.Hosted {
+		in.cluster.ID = cmp.Or(in.cluster.ID, "00000000-0000-0000-0000-000000000000")
+	}
+	if in.upstream == "" {
+		in.cluster.Channel, in.cluster.Version = cmp.Or(in.cluster.Channel, "eus-4.22"), cmp.Or(in.cluster.Version, "4.20.1")
+	}
+}
+
+func (in *input) connect(prometheus string) error {
+	if prometheus == "" {
+		return nil
+	}
+	client, err := promapi.NewClient(promapi.Config{Address: prometheus})
+	if err != nil || !isURL(prometheus) { // err would quote any credentials
+		return errors.New("-prometheus must be a URL such as http://localhost:9090")
+	}
+	in.prometheus = promv1.NewAPI(client)
+	return nil
+}
