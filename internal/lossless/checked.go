@@ -1,6 +1,9 @@
 package lossless
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // RestoreChecked is Restore, but puts back only what accept allows. It catches
 // what comparing paths cannot: a saved field that would override an edit to a
@@ -34,10 +37,7 @@ func (t *trial) try(changes []change) (refused []change) {
 	if len(changes) == 0 {
 		return nil
 	}
-	candidate := t.accepted
-	for _, path := range slices.Concat(changes...) {
-		candidate, _ = withValue(candidate, path, valueAt(t.restored, path)).(map[string]any)
-	}
+	candidate := overlay(t.accepted, t.restored, slices.Concat(changes...))
 	if t.accept(candidate) {
 		t.accepted = candidate
 		return nil
@@ -47,6 +47,26 @@ func (t *trial) try(changes []change) (refused []change) {
 	}
 	half := len(changes) / 2
 	return slices.Concat(t.try(changes[:half]), t.try(changes[half:]))
+}
+
+// overlay returns base with source's values at paths, which lead through
+// objects in both. It copies each of those objects once.
+func overlay(base, source map[string]any, paths [][]string) map[string]any {
+	merged := make(map[string]any, len(base))
+	maps.Copy(merged, base)
+	below := map[string][][]string{}
+	for _, path := range paths {
+		if key := path[0]; len(path) == 1 {
+			store(merged, key, lookup(source, key))
+		} else {
+			below[key] = append(below[key], path[1:])
+		}
+	}
+	for key, paths := range below {
+		x, y, _ := both[map[string]any](base[key], source[key])
+		merged[key] = overlay(x, y, paths)
+	}
+	return merged
 }
 
 func changedPaths(found [][]string, path []string, a, b any) [][]string {

@@ -124,7 +124,7 @@ func (m merger) value(base, original, current any) any {
 	if was, ok := original.([]any); ok && isList(base) && isList(current) {
 		from, _ := base.([]any)
 		is, _ := current.([]any)
-		if merged := m.enter(eachItem).list(from, was, is); len(merged) > 0 {
+		if merged := m.enter(EachItem).list(from, was, is); len(merged) > 0 {
 			return merged
 		}
 	}

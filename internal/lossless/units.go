@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// eachItem is the step of a path that enters every item of a list.
-const eachItem = "[*]"
+// EachItem is the step of a path that enters every item of a list.
+const EachItem = "[*]"
 
 // Units are groups of fields that stand or fall together: an edit to one
 // discards what was saved for all. The zero value has none.
@@ -75,7 +75,7 @@ func parsePath(path string) (anchor, field []string, err error) {
 		return nil, nil, err
 	}
 	start := len(steps)
-	for start > 0 && steps[start-1] != eachItem {
+	for start > 0 && steps[start-1] != EachItem {
 		start--
 	}
 	return steps[:start], steps[start:], nil
