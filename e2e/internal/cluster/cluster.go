@@ -1,0 +1,150 @@
+//go:build e2e
+
+// Package cluster runs a real kube-apiserver and etcd on loopback, with the
+// Machine API, Cluster API, provider and MachineAutoscaler CRDs. It runs no
+// controllers and no provider webhooks.
+//
+// A suite's server.sh gets the programs with `source e2e/apiserver/server.sh`.
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	configv1 "github.com/openshift/api/config/v1"
+	machinev1 "github.com/openshift/api/machine/v1"
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
+	capav1 "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
+	capzv1 "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
+	capov1 "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/poolwright/poolwright/internal/names"
+)
+
+const (
+	loopback = "127.0.0.1"
+	patience = 3 * time.Minute
+)
+
+// Options add a suite's own types to the server.
+type Options struct {
+	// CRDPaths are CRD files, or folders of them.
+	CRDPaths []string
+	// CRDs are installed too.
+	CRDs []*apiextensionsv1.CustomResourceDefinition
+	// AddToScheme registers Go types with the client.
+	AddToScheme []func(*runtime.Scheme) error
+}
+
+// A Cluster is a running API server. The namespaces openshift-machine-api and
+// openshift-cluster-api exist.
+type Cluster struct {
+	// Client is an administrator's, has no cache, and writes with strict field
+	// validation.
+	Client client.Client
+	// Config and Kubeconfig give the same access to other clients.
+	Config     *rest.Config
+	Kubeconfig []byte
+	// Webhooks is where the server expects the conversion webhook of any added
+	// CRD whose Go types are convertible.
+	Webhooks envtest.WebhookInstallOptions
+}
+
+// Run is the body of a TestMain. It starts a server, stores it in *cluster,
+// runs the tests, stops the server and returns the exit code.
+func Run(m *testing.M, cluster *Cluster, opts Options) int {
+	log.SetLogger(logr.Discard())
+	environment, err := newEnvironment(opts)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	code := 1
+	if *cluster, err = start(environment); err == nil {
+		code = m.Run()
+	}
+	if err := errors.Join(err, environment.Stop()); err != nil {
+		fmt.Fprintln(os.Stderr, "API server:", err)
+		return 1
+	}
+	return code
+}
+
+func newEnvironment(opts Options) (*envtest.Environment, error) {
+	if os.Getenv("KUBEBUILDER_ASSETS") == "" {
+		return nil, errors.New("KUBEBUILDER_ASSETS is not set: use e2e/run, or name a folder that holds kube-apiserver and etcd")
+	}
+	paths, err := moduleCRDs()
+	if err != nil {
+		return nil, err
+	}
+	scheme := runtime.NewScheme()
+	types := runtime.NewSchemeBuilder(
+		corev1.AddToScheme, configv1.Install, machinev1.Install, machinev1beta1.Install,
+		clusterv1.AddToScheme, capav1.AddToScheme, capzv1.AddToScheme, capov1.AddToScheme,
+	)
+	types.Register(opts.AddToScheme...)
+	if err := types.AddToScheme(scheme); err != nil {
+		return nil, err
+	}
+
+	// Only the suite's own types may ask for a conversion webhook.
+	convertible := runtime.NewScheme()
+	own := runtime.NewSchemeBuilder(opts.AddToScheme...)
+	if err := own.AddToScheme(convertible); err != nil {
+		return nil, err
+	}
+
+	environment := &envtest.Environment{
+		Scheme:                   scheme,
+		CRDs:                     opts.CRDs,
+		CRDDirectoryPaths:        append(paths, opts.CRDPaths...),
+		CRDInstallOptions:        envtest.CRDInstallOptions{Scheme: convertible, MaxTime: patience},
+		WebhookInstallOptions:    envtest.WebhookInstallOptions{LocalServingHost: loopback},
+		ErrorIfCRDPathMissing:    true,
+		ControlPlaneStartTimeout: patience,
+		ControlPlaneStopTimeout:  patience,
+		// Never the cluster of whoever runs the tests, whatever the environment says.
+		UseExistingCluster: new(false),
+	}
+	server := environment.ControlPlane.GetAPIServer()
+	server.Address = loopback
+	server.Configure().Set("advertise-address", loopback).Set("endpoint-reconciler-type", "none")
+	return environment, nil
+}
+
+func start(environment *envtest.Environment) (Cluster, error) {
+	config, err := environment.Start()
+	if err != nil {
+		return Cluster{}, err
+	}
+	c, err := client.New(config, client.Options{Scheme: environment.Scheme})
+	if err != nil {
+		return Cluster{}, err
+	}
+	for _, name := range []string{names.MachineAPINamespace, names.ClusterAPINamespace} {
+		if err := c.Create(context.Background(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}); err != nil {
+			return Cluster{}, err
+		}
+	}
+	return Cluster{
+		Client:     client.WithFieldValidation(c, metav1.FieldValidationStrict),
+		Config:     config,
+		Kubeconfig: environment.KubeConfig,
+		Webhooks:   environment.WebhookInstallOptions,
+	}, nil
+}

@@ -1,0 +1,52 @@
+//go:build e2e
+
+package cluster
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// crdsByModule names files, not folders: openshift/api has a variant of each
+// CRD for every feature set.
+var crdsByModule = map[string][]string{
+	"github.com/poolwright/poolwright": {"e2e/internal/cluster/machineautoscalers.yaml"},
+	"github.com/openshift/api": {
+		"machine/v1beta1/zz_generated.crd-manifests/0000_10_machine-api_01_machinesets-Default.crd.yaml",
+		"machine/v1beta1/zz_generated.crd-manifests/0000_10_machine-api_01_machines-Default.crd.yaml",
+		"machine/v1/zz_generated.crd-manifests/0000_10_control-plane-machine-set_01_controlplanemachinesets-Default.crd.yaml",
+		"config/v1/zz_generated.crd-manifests/0000_10_config-operator_01_infrastructures-Default.crd.yaml",
+	},
+	"sigs.k8s.io/cluster-api": {
+		"config/crd/bases/cluster.x-k8s.io_machinesets.yaml",
+		"config/crd/bases/cluster.x-k8s.io_machines.yaml",
+		"config/crd/bases/cluster.x-k8s.io_machinedeployments.yaml",
+	},
+	"sigs.k8s.io/cluster-api-provider-aws/v2":    {"config/crd/bases/infrastructure.cluster.x-k8s.io_awsmachinetemplates.yaml"},
+	"sigs.k8s.io/cluster-api-provider-azure":     {"config/crd/bases/infrastructure.cluster.x-k8s.io_azuremachinetemplates.yaml"},
+	"sigs.k8s.io/cluster-api-provider-openstack": {"config/crd/bases/infrastructure.cluster.x-k8s.io_openstackmachinetemplates.yaml"},
+}
+
+// moduleCRDs finds the CRDs in the module versions that go.mod pins.
+func moduleCRDs() ([]string, error) {
+	var paths []string
+	for module, files := range crdsByModule {
+		list := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", module)
+		list.Stderr = os.Stderr
+		out, err := list.Output()
+		if err != nil {
+			return nil, fmt.Errorf("finding module %s: %w", module, err)
+		}
+		root := strings.TrimSpace(string(out))
+		if root == "" {
+			return nil, fmt.Errorf("module %s is not downloaded: run go mod download", module)
+		}
+		for _, file := range files {
+			paths = append(paths, filepath.Join(root, file))
+		}
+	}
+	return paths, nil
+}
