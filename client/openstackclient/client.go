@@ -9,6 +9,7 @@ import (
 	"github.com/gophercloud/gophercloud/v2/openstack"
 	"github.com/gophercloud/gophercloud/v2/openstack/identity/v3/tokens"
 	"github.com/gophercloud/gophercloud/v2/pagination"
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // Client holds the service clients of one project in one region. Get one from
@@ -107,7 +108,16 @@ func need(service *gophercloud.ServiceClient, field string) error {
 // all reads a list that has next links to its end.
 func all[T any](ctx context.Context, pager pagination.Pager, extract func(pagination.Page) ([]T, error)) ([]T, error) {
 	var items []T
+	followed := sets.New[string]()
 	err := pager.EachPage(ctx, func(_ context.Context, page pagination.Page) (bool, error) {
+		next, err := page.NextPageURL()
+		if err != nil {
+			return false, err
+		}
+		if followed.Has(next) {
+			return false, fmt.Errorf("the pages loop back to %s", next)
+		}
+		followed.Insert(next)
 		more, err := extract(page)
 		items = append(items, more...)
 		return true, err

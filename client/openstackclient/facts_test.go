@@ -1,0 +1,89 @@
+package openstackclient_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/poolwright/poolwright/client/openstackclient"
+	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/openstack"
+	"github.com/poolwright/poolwright/servergroup"
+)
+
+const (
+	novaZones   = "/os-availability-zone"
+	cinderZones = "/cinder/os-availability-zone"
+)
+
+func factsCloud(t *testing.T, changes canned) openstackclient.Client {
+	replies := canned{
+		"/flavors/detail":          named["/flavors/detail"],
+		"/flavors/detail?marker=1": named["/flavors/detail?marker=1"],
+		novaZones: `{"availabilityZoneInfo": [{"zoneName": "az2", "zoneState": {"available": true}, "hosts": null},
+			{"zoneName": "down", "zoneState": {"available": false}}, {"zoneName": "az1", "zoneState": {"available": true}}]}`,
+		cinderZones:         `{"availabilityZoneInfo": [{"zoneName": "nova", "zoneState": {"available": true}}]}`,
+		"/subnets?name=v6":  `{"subnets": [{"id": "s6", "name": "v6", "network_id": "n1"}]}`,
+		"/subnets?id=s6":    `{"subnets": [{"id": "s6", "name": "v6", "network_id": "n1"}]}`,
+		"/subnets?id=s4":    `{"subnets": [{"id": "s4", "name": "v4", "network_id": "n1"}]}`,
+		"/subnets?id=other": `{"subnets": [{"id": "other", "network_id": "n2"}]}`,
+		"/subnets?id=gone":  `{"subnets": []}`,
+	}
+	return cloudWith(t, replies, changes)
+}
+
+func withSubnets(subnets ...servergroup.Filter) openstack.Cluster {
+	return openstack.Cluster{InfraID: "prod", Port: &openstack.Port{Subnets: subnets}}
+}
+
+func TestCluster(t *testing.T) {
+	v4, v6 := servergroup.Filter{ID: "s4"}, servergroup.Filter{Name: "v6"}
+
+	t.Run("it fills in the facts and leaves its input alone", func(t *testing.T) {
+		given := withSubnets(v4, v6)
+		cluster, err := factsCloud(t, nil).Cluster(t.Context(), given)
+		require.NoError(t, err)
+		assert.Equal(t, openstack.Cluster{
+			InfraID:       "prod",
+			Zones:         []string{"az1", "az2"},
+			VolumeZones:   []string{"nova"},
+			InstanceTypes: []machineset.InstanceType{{Name: "one", VCPUs: 8, MemoryMiB: 16384}, {Name: "small", VCPUs: 1, MemoryMiB: 2048}},
+			Port:          &openstack.Port{Network: servergroup.Filter{ID: "n1"}, Subnets: []servergroup.Filter{v4, v6}},
+		}, cluster)
+		assert.Equal(t, withSubnets(v4, v6), given)
+	})
+
+	t.Run("one subnet needs no network", func(t *testing.T) {
+		cluster, err := factsCloud(t, nil).Cluster(t.Context(), withSubnets(v4))
+		require.NoError(t, err)
+		assert.Equal(t, withSubnets(v4).Port, cluster.Port)
+	})
+
+	t.Run("zones that cannot be listed stay as they were", func(t *testing.T) {
+		client := factsCloud(t, canned{novaZones: "403"})
+		client.BlockStorage = nil
+		cluster, err := client.Cluster(t.Context(), openstack.Cluster{Zones: []string{"mine"}})
+		require.NoError(t, err)
+		assert.Equal(t, []string{"mine"}, cluster.Zones)
+		assert.Empty(t, cluster.VolumeZones)
+	})
+
+	for want, tc := range map[string]struct {
+		changes canned
+		subnet  servergroup.Filter
+	}{
+		"listing flavors":          {canned{"/flavors/detail?marker=1": "500"}, v6},
+		"listing compute zones":    {canned{novaZones: "500"}, v6},
+		"listing volume zones":     {canned{cinderZones: "500"}, v6},
+		`Subnet "v6": no match`:    {canned{"/subnets?name=v6": `{"subnets": []}`}, v6},
+		`subnet "gone": not found`: {nil, servergroup.Filter{ID: "gone"}},
+		"different networks":       {nil, servergroup.Filter{ID: "other"}},
+		"neither an ID nor a name": {},
+	} {
+		t.Run("it fails with "+want, func(t *testing.T) {
+			_, err := factsCloud(t, tc.changes).Cluster(t.Context(), withSubnets(v4, tc.subnet))
+			assert.ErrorContains(t, err, want)
+		})
+	}
+}
