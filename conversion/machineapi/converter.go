@@ -1,0 +1,197 @@
+package machineapi
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/internal/lossless"
+)
+
+// A cloud is the mapping of one provider's machine spec.
+type cloud struct {
+	templateKind schema.GroupVersionKind
+	newTemplate  func() Template
+
+	// toClusterAPI reports its own losses.
+	toClusterAPI func(c *converter, providerSpec []byte, path *field.Path) MachineSpec
+	// toMachineAPI leaves out what it cannot say; comparing finds those losses.
+	// So that spelling is not taken for loss, it rewrites spec, which is a copy,
+	// into the spelling that toClusterAPI uses.
+	toMachineAPI func(c *converter, spec MachineSpec, path *field.Path) (providerSpec any)
+
+	// The fields of each API's saved state that stand or fall together.
+	machineAPIUnits, clusterAPIUnits lossless.Units
+}
+
+var clouds = map[configv1.PlatformType]*cloud{
+	configv1.AWSPlatformType:       &awsCloud,
+	configv1.AzurePlatformType:     &azureCloud,
+	configv1.OpenStackPlatformType: &openStackCloud,
+}
+
+// A converter maps objects for one cluster, and gathers what it has to report.
+type converter struct {
+	cloud        *cloud
+	infraID      string
+	platform     configv1.PlatformStatus
+	subscription string
+
+	losses []Loss
+	errs   field.ErrorList
+}
+
+func newConverter(cluster Cluster) (*converter, error) {
+	path := field.NewPath("Infrastructure")
+	if cluster.Infrastructure == nil {
+		return nil, invalid(field.Required(path, `give the cluster's Infrastructure object, which is named "cluster"`))
+	}
+	status := cluster.Infrastructure.Status
+	c := &converter{infraID: status.InfrastructureName, platform: valueOf(status.PlatformStatus), subscription: cluster.AzureSubscriptionID}
+	if c.infraID == "" {
+		c.fail(field.Required(path.Child("status", "infrastructureName"), "give the Infrastructure with its status"))
+	}
+	platform := cmp.Or(c.platform.Type, status.Platform, cluster.Infrastructure.Spec.PlatformSpec.Type) //nolint:staticcheck // Old clusters have only status.platform.
+	if c.cloud = clouds[platform]; c.cloud == nil {
+		c.fail(field.NotSupported(path.Child("status", "platformStatus", "type"), platform, sortedKeys(clouds)))
+	}
+	if strings.ContainsAny(c.subscription, "/ \t\r\n") {
+		c.fail(field.Invalid(field.NewPath("AzureSubscriptionID"), c.subscription, "give the ID alone"))
+	}
+	return c, invalid(c.errs...)
+}
+
+// aside returns a converter for a trial, whose findings are not the caller's.
+func (c *converter) aside() *converter {
+	trial := *c
+	trial.losses, trial.errs = nil, nil
+	return &trial
+}
+
+func (c *converter) fail(errs ...*field.Error) {
+	c.errs = append(c.errs, errs...)
+}
+
+func (c *converter) lose(path *field.Path, message string) {
+	c.losses = append(c.losses, Loss{Path: path.String(), Kind: ChangesBehavior, Message: message})
+}
+
+func (c *converter) note(path *field.Path, message string) {
+	c.losses = append(c.losses, Loss{Path: path.String(), Kind: Note, Message: message})
+}
+
+// present says, by key, which fields of an object are set.
+type present map[string]bool
+
+func (p present) each(do func(key string)) {
+	var keys []string
+	for key, isSet := range p {
+		if isSet {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	for _, key := range keys {
+		do(key)
+	}
+}
+
+// loseFields reports fields that have an effect and no counterpart.
+func (c *converter) loseFields(path *field.Path, fields present) {
+	fields.each(func(key string) { c.lose(path.Child(key), "the other API has no such field") })
+}
+
+// noteIgnored reports fields that have no counterpart, and had no effect.
+func (c *converter) noteIgnored(path *field.Path, fields present) {
+	fields.each(func(key string) { c.note(path.Child(key), "left out; it has no effect on the machines") })
+}
+
+// loseIfUnset reports a field that Cluster API needs. It is a loss and not an
+// error because Machine API has defaults, and Options.Customize can supply one.
+func (c *converter) loseIfUnset(path *field.Path, value string) {
+	if value == "" {
+		c.lose(path, "not set, and Cluster API has no fitting default; set it")
+	}
+}
+
+// verdict ends a conversion's checks. The error is nil if it may go on.
+func (c *converter) verdict(opts Options) ([]Loss, error) {
+	if len(c.errs) > 0 {
+		return nil, invalid(c.errs...)
+	}
+	slices.SortStableFunc(c.losses, func(a, b Loss) int { return cmp.Compare(a.Path, b.Path) })
+	if opts.AllowLoss {
+		return c.losses, nil
+	}
+	return c.losses, refusal(c.losses)
+}
+
+func invalid(errs ...*field.Error) error {
+	if len(errs) == 0 {
+		return nil
+	}
+	return field.ErrorList(errs).ToAggregate()
+}
+
+// An enum pairs each Machine API value of a field with its counterpart.
+type enum[M ~string, C comparable] map[M]C
+
+// forward gives the zero value for no value, and an error for an unknown one.
+func (e enum[M, C]) forward(c *converter, path *field.Path, value M) C {
+	counterpart, ok := e[value]
+	if !ok && value != "" {
+		c.fail(field.NotSupported(path, string(value), sortedKeys(e)))
+	}
+	return counterpart
+}
+
+// back gives "" for a value with no counterpart.
+func (e enum[M, C]) back(counterpart C) M {
+	for value, candidate := range e {
+		if candidate == counterpart {
+			return value
+		}
+	}
+	return ""
+}
+
+// oneOf checks a field that both APIs spell alike.
+func oneOf[T ~string](c *converter, path *field.Path, value T, choices ...T) string {
+	if value != "" && !slices.Contains(choices, value) {
+		c.fail(field.NotSupported(path, string(value), choices))
+	}
+	return string(value)
+}
+
+func sortedKeys[K ~string, V any](m map[K]V) []K {
+	return slices.Sorted(maps.Keys(m))
+}
+
+// valueOf gives the zero value for nil.
+func valueOf[T any](pointer *T) (value T) {
+	if pointer != nil {
+		value = *pointer
+	}
+	return value
+}
+
+// nilIfZero gives nil for the zero value.
+func nilIfZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return new(value)
+}
+
+func clonePointer[T any](pointer *T) *T {
+	if pointer == nil {
+		return nil
+	}
+	return new(*pointer)
+}

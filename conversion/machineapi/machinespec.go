@@ -1,0 +1,182 @@
+package machineapi
+
+import (
+	"encoding/json"
+	"slices"
+
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
+	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
+	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
+
+	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/providerspec"
+)
+
+// MachineSpec is what a Machine API provider spec says, in Cluster API's terms.
+// Of AWS, Azure and OpenStack, only the cluster's platform is set.
+type MachineSpec struct {
+	AWS       *capa.AWSMachineSpec
+	Azure     *capz.AzureMachineSpec
+	OpenStack *capo.OpenStackMachineSpec
+
+	// FailureDomain is the zone, which Cluster API keeps on the Machine.
+	FailureDomain string
+	// UserDataSecret is the Machine's bootstrap.dataSecretName.
+	UserDataSecret string
+}
+
+// ToMachineSpec maps a provider spec alone, such as a Machine's. It saves
+// nothing for the way back; of the options it uses AllowLoss, Customize and Path.
+func ToMachineSpec(spec machinev1beta1.ProviderSpec, cluster Cluster, opts Options) (MachineSpec, []Loss, error) {
+	c, err := newConverter(cluster)
+	if err != nil {
+		return MachineSpec{}, nil, err
+	}
+	machine := c.machineSpec(spec, opts.Path.Child("value"))
+	if len(c.errs) == 0 && opts.Customize != nil {
+		opts.Customize(&machine)
+		c.requirePlatform(machine, opts.Path)
+	}
+	losses, err := c.verdict(opts)
+	if err != nil {
+		return MachineSpec{}, losses, err
+	}
+	return machine, losses, nil
+}
+
+// ToProviderSpec is the reverse of [ToMachineSpec]. Of the options it uses
+// AllowLoss and Path, which stands for the provider's machine spec.
+func ToProviderSpec(spec MachineSpec, cluster Cluster, opts Options) (machinev1beta1.ProviderSpec, []Loss, error) {
+	c, err := newConverter(cluster)
+	if err != nil {
+		return machinev1beta1.ProviderSpec{}, nil, err
+	}
+	var provider machinev1beta1.ProviderSpec
+	if c.requirePlatform(spec, opts.Path) {
+		provider = c.providerSpec(spec, opts.Path)
+		c.findMachineSpecLosses(spec, opts.Path)
+	}
+	losses, err := c.verdict(opts)
+	if err != nil {
+		return machinev1beta1.ProviderSpec{}, losses, err
+	}
+	return provider, losses, nil
+}
+
+func (c *converter) requirePlatform(spec MachineSpec, path *field.Path) bool {
+	want := specIn(c.cloud.newTemplate())
+	fits := (spec.AWS == nil) == (want.AWS == nil) && (spec.Azure == nil) == (want.Azure == nil) &&
+		(spec.OpenStack == nil) == (want.OpenStack == nil)
+	if !fits {
+		platform := string(providerspec.Platform(c.cloud.templateKind.Kind))
+		c.fail(field.Required(path.Child(platform), "set the machine spec of the cluster's platform, and no other"))
+	}
+	return fits
+}
+
+func (c *converter) machineSpec(spec machinev1beta1.ProviderSpec, path *field.Path) MachineSpec {
+	raw, err := providerspec.Raw(spec.Value, path)
+	if err != nil {
+		c.fail(err)
+		return MachineSpec{}
+	}
+	return c.cloud.toClusterAPI(c, raw, path)
+}
+
+func (c *converter) providerSpec(spec MachineSpec, path *field.Path) machinev1beta1.ProviderSpec {
+	return machinev1beta1.ProviderSpec{Value: &runtime.RawExtension{Raw: c.encodeProviderSpec(spec.deepCopy(), path)}}
+}
+
+// encodeProviderSpec respells spec, as cloud.toMachineAPI does.
+func (c *converter) encodeProviderSpec(spec MachineSpec, path *field.Path) []byte {
+	raw, err := json.Marshal(c.cloud.toMachineAPI(c, spec, path))
+	if err != nil {
+		c.fail(field.InternalError(path, err))
+	}
+	return raw
+}
+
+// findMachineSpecLosses compares spec with its own round trip, so that a field
+// which a provider adds later is reported without a line of code here.
+func (c *converter) findMachineSpecLosses(spec MachineSpec, path *field.Path) {
+	trial, respelled := c.aside(), spec.deepCopy()
+	returned := c.cloud.toClusterAPI(trial, trial.encodeProviderSpec(respelled, nil), nil)
+	for _, lost := range canonical.Diff(c.cloud.templateKind.Kind, c.document(respelled.provider()), c.document(returned.provider())) {
+		c.lose(path.Child(lost), "Machine API cannot say this")
+	}
+}
+
+// provider returns a pointer to the one provider's spec.
+func (m MachineSpec) provider() any {
+	switch {
+	case m.AWS != nil:
+		return m.AWS
+	case m.Azure != nil:
+		return m.Azure
+	case m.OpenStack != nil:
+		return m.OpenStack
+	}
+	return &struct{}{}
+}
+
+func (m MachineSpec) deepCopy() MachineSpec {
+	m.AWS, m.Azure, m.OpenStack = m.AWS.DeepCopy(), m.Azure.DeepCopy(), m.OpenStack.DeepCopy()
+	return m
+}
+
+// deadKeys left the provider specs long ago, and still stand in old manifests.
+var deadKeys = []string{"sshPrivateKey"}
+
+// decodeProviderSpec reports whether into can be used.
+func (c *converter) decodeProviderSpec(raw []byte, kind string, into metav1.Object, path *field.Path) bool {
+	unknown, errs := providerspec.Decode(raw, kind, into, path)
+	c.fail(errs...)
+	c.loseUnknown(unknown, path, deadKeys)
+	c.noteIgnored(path, present{"metadata": into.GetName() != "" || into.GetNamespace() != "" ||
+		len(into.GetLabels())+len(into.GetAnnotations()) > 0})
+	return len(errs) == 0
+}
+
+func (c *converter) loseUnknown(unknown []*field.Path, root *field.Path, dead []string) {
+	for _, path := range unknown {
+		if !slices.ContainsFunc(dead, func(key string) bool { return root.Child(key).String() == path.String() }) {
+			c.lose(path, "unknown key: misspelt, or newer than this library")
+		}
+	}
+}
+
+// defaultUserData is the one Secret that OpenShift copies to Cluster API's namespace.
+const defaultUserData = "worker-user-data"
+
+func (c *converter) userDataSecret(name string, path *field.Path) string {
+	if name != "" && name != defaultUserData {
+		c.note(path.Child("userDataSecret", "name"),
+			"OpenShift copies only "+defaultUserData+" to Cluster API; copy this Secret there, with the keys value and format")
+	}
+	return name
+}
+
+// localSecret returns the name of a Secret that Cluster API will look for
+// beside the machine.
+func (c *converter) localSecret(secret *corev1.SecretReference, path *field.Path) string {
+	if namespace := valueOf(secret).Namespace; namespace != "" && namespace != names.MachineAPINamespace {
+		c.note(path.Child("namespace"), "Cluster API reads Secrets in the machine's own namespace")
+	}
+	return valueOf(secret).Name
+}
+
+// loseUnlessCluster reports a value that Cluster API has once per cluster, if it
+// is known to differ from the cluster's.
+func (c *converter) loseUnlessCluster(path *field.Path, value, ofCluster string, same func(a, b string) bool) {
+	if value != "" && ofCluster != "" && !same(value, ofCluster) {
+		c.lose(path, "Cluster API uses the cluster's, which is "+ofCluster)
+	}
+}
+
+func exactly(a, b string) bool { return a == b }

@@ -1,0 +1,177 @@
+package machineapi
+
+import (
+	"slices"
+	"strings"
+
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/names"
+)
+
+// ToClusterAPI converts a machine.openshift.io/v1beta1 MachineSet, typed or
+// unstructured, to a cluster.x-k8s.io/v1beta2 MachineSet and its template.
+//
+// The set is paused by the annotation cluster.x-k8s.io/paused. The template's
+// name is the set's, followed by a hash of the machine spec that stays the same
+// between releases. If set came from [ToMachineAPI], the original objects
+// return, with the edits made since; they are unpaused only if they were, and
+// set is still paused.
+//
+// Bad input gives an aggregate of every field error. A refusal wraps [ErrLoss]
+// and comes with the losses, which are sorted by path.
+func ToClusterAPI(set runtime.Object, cluster Cluster, opts Options) (ClusterAPISet, []Loss, error) {
+	c, err := newConverter(cluster)
+	if err != nil {
+		return ClusterAPISet{}, nil, err
+	}
+	c.validateOptions(opts)
+	var result ClusterAPISet
+	if source, ok := read(c, set, machineAPISetKind, &machinev1beta1.MachineSet{}, opts.Path); ok {
+		result = c.toClusterAPI(source, opts)
+	}
+	losses, err := c.verdict(opts)
+	if err != nil {
+		return ClusterAPISet{}, losses, err
+	}
+	return result, losses, nil
+}
+
+func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, opts Options) ClusterAPISet {
+	saved := c.takeSaved(source, opts.Path)
+	result := c.plainClusterAPI(source, opts.Path)
+	if len(c.errs) > 0 {
+		return result
+	}
+	result = c.restoreClusterAPI(result, source, saved[clusterAPIVersion])
+	if opts.Customize != nil {
+		spec := result.machineSpec()
+		if opts.Customize(&spec); !c.requirePlatform(spec, opts.Path) {
+			return result
+		}
+		result.setMachineSpec(spec.deepCopy())
+		result.Template.SetName("")
+	}
+	if result.Template.GetName() == "" {
+		result.Template.SetName(c.templateName(result))
+	}
+	result.MachineSet.Spec.Template.Spec.InfrastructureRef.Name = result.Template.GetName()
+	result.moveTo(opts.Namespace, opts.ClusterName)
+	c.refuseForbidden(result, opts.Path)
+
+	if opts.Unpaused {
+		delete(result.MachineSet.Annotations, clusterv1.PausedAnnotation)
+	} else if source.Spec.AuthoritativeAPI != machinev1beta1.MachineAuthorityClusterAPI {
+		pause(result.MachineSet)
+	}
+	c.saveMachineAPI(result, source, saved, opts)
+	return result
+}
+
+func (c *converter) validateOptions(opts Options) {
+	check := func(name, value string, problems ...[]string) {
+		if all := slices.Concat(problems...); len(all) > 0 {
+			c.fail(field.Invalid(field.NewPath("Options", name), value, strings.Join(all, "; ")))
+		}
+	}
+	if opts.Namespace != "" {
+		check("Namespace", opts.Namespace, validation.IsDNS1123Label(opts.Namespace))
+	}
+	if opts.ClusterName != "" {
+		check("ClusterName", opts.ClusterName, validation.IsDNS1123Subdomain(opts.ClusterName), validation.IsValidLabelValue(opts.ClusterName))
+	}
+}
+
+// plainClusterAPI maps the fields. The result is paused, and its template has no name yet.
+func (c *converter) plainClusterAPI(source *machinev1beta1.MachineSet, root *field.Path) ClusterAPISet {
+	path, machine := root.Child("spec", "template", "spec"), &source.Spec.Template.Spec
+	set := &clusterv1.MachineSet{
+		ObjectMeta: metav1.ObjectMeta{
+			Name:        source.Name,
+			Namespace:   names.ClusterAPINamespace,
+			Labels:      with(rolesAsNodeRoles(source.Labels, nil), names.ClusterAPIClusterLabel, c.infraID),
+			Annotations: clusterAPISetAnnotations(source.Annotations),
+		},
+		Spec: clusterv1.MachineSetSpec{
+			ClusterName: c.infraID,
+			Replicas:    clonePointer(source.Spec.Replicas),
+			Selector:    clusterAPISelector(source.Spec.Selector),
+			Deletion: clusterv1.MachineSetDeletionSpec{Order: clusterv1.MachineSetDeletionOrder(
+				oneOf(c, root.Child("spec", "deletePolicy"), source.Spec.DeletePolicy, deletionOrders...))},
+		},
+	}
+	set.SetGroupVersionKind(clusterAPISetKind)
+	pause(set)
+	set.Spec.Template = clusterv1.MachineTemplateSpec{
+		ObjectMeta: c.clusterAPIMarks(source, &set.Spec.Selector, root.Child("spec", "template")),
+		Spec: clusterv1.MachineSpec{
+			ClusterName:       c.infraID,
+			InfrastructureRef: clusterv1.ContractVersionedObjectReference{APIGroup: c.cloud.templateKind.Group, Kind: c.cloud.templateKind.Kind},
+			MinReadySeconds:   nilIfZero(max(source.Spec.MinReadySeconds, 0)),
+			ProviderID:        valueOf(machine.ProviderID),
+			Taints:            c.clusterAPITaints(machine.Taints, path.Child("taints")),
+		},
+	}
+
+	result := ClusterAPISet{MachineSet: set, Template: c.cloud.newTemplate()}
+	result.Template.GetObjectKind().SetGroupVersionKind(c.cloud.templateKind)
+	result.Template.SetNamespace(set.Namespace)
+	result.Template.SetLabels(map[string]string{names.ClusterAPIClusterLabel: c.infraID})
+	result.setMachineSpec(c.machineSpec(machine.ProviderSpec, path.Child("providerSpec", "value")))
+	return result
+}
+
+var deletionOrders = []string{"Random", "Newest", "Oldest"}
+
+func pause(set *clusterv1.MachineSet) {
+	if _, paused := set.Annotations[clusterv1.PausedAnnotation]; !paused {
+		set.Annotations = with(set.Annotations, clusterv1.PausedAnnotation, "")
+	}
+}
+
+func (c *converter) templateName(s ClusterAPISet) string {
+	return canonical.TemplateName(s.MachineSet.Name, c.cloud.templateKind.Kind, c.document(specIn(s.Template).provider()))
+}
+
+// moveTo sets the namespace and the cluster's name, if they are not empty.
+func (s ClusterAPISet) moveTo(namespace, clusterName string) {
+	if namespace != "" {
+		s.MachineSet.Namespace = namespace
+		s.Template.SetNamespace(namespace)
+	}
+	if clusterName == "" {
+		return
+	}
+	spec := &s.MachineSet.Spec
+	spec.ClusterName, spec.Template.Spec.ClusterName = clusterName, clusterName
+	for _, labels := range []map[string]string{s.MachineSet.Labels, spec.Selector.MatchLabels, spec.Template.Labels, s.Template.GetLabels()} {
+		if _, ok := labels[names.ClusterAPIClusterLabel]; ok {
+			labels[names.ClusterAPIClusterLabel] = clusterName
+		}
+	}
+}
+
+// refuseForbidden applies OpenShift's admission policies. The mapping sets none
+// of these fields, but Options.Customize or saved state could.
+func (c *converter) refuseForbidden(s ClusterAPISet, root *field.Path) {
+	if s.MachineSet.Namespace != names.ClusterAPINamespace {
+		return
+	}
+	forbid := func(path *field.Path, fields present) {
+		fields.each(func(key string) {
+			c.fail(field.Forbidden(path.Child(key), "OpenShift forbids it in "+names.ClusterAPINamespace+"; leave it unset, or choose another namespace"))
+		})
+	}
+	machine := &s.MachineSet.Spec.Template.Spec
+	forbid(root.Child("spec", "template", "spec"), present{"version": machine.Version != "", "readinessGates": len(machine.ReadinessGates) > 0})
+	if aws := specIn(s.Template).AWS; aws != nil {
+		_, path := c.templatePaths(root)
+		forbid(path, forbiddenOnAWS(aws))
+	}
+}
