@@ -15,6 +15,9 @@ type InstanceType struct {
 
 	// Family is the Azure quota family, such as standardDASv5Family.
 	Family string `json:"family,omitempty"`
+	// QuotaVCPUs is what quota is charged where that is more than VCPUs, as for
+	// Azure's constrained sizes.
+	QuotaVCPUs int64 `json:"quotaVCPUs,omitempty"`
 	// HyperVGenerations lists what an Azure size can boot: V1, V2 or both.
 	HyperVGenerations []string `json:"hyperVGenerations,omitempty"`
 	// AcceleratedNetworking says that an Azure size supports it.

@@ -1,5 +1,7 @@
 package quota
 
+import "strings"
+
 // Name is a quota as its cloud knows it: service and code on AWS
 // (ec2/L-1216C47A), the usage API's name.value on Azure (cores), and the key of
 // the quota set on OpenStack (ram). Names are compared without regard to case.
@@ -23,6 +25,35 @@ type Limit struct {
 	// Default says that Max is the cloud's default, which would not show an increase.
 	Default bool `json:"default,omitempty"`
 	// Unknown says why the limit or its usage could not be read, such as a denied
-	// permission. If it is set, the numbers mean nothing.
+	// permission. If it is set, the numbers mean nothing. With an empty Quota, it
+	// speaks for every quota that is not listed.
 	Unknown string `json:"unknown,omitempty"`
+}
+
+// limitIndex finds limits by name. Of two with one name, the later wins.
+type limitIndex map[string]Limit
+
+func indexLimits(limits []Limit) limitIndex {
+	index := make(limitIndex, len(limits))
+	for _, limit := range limits {
+		index[strings.ToLower(string(limit.Quota))] = limit
+	}
+	return index
+}
+
+func (l limitIndex) find(name Name) (Limit, bool) {
+	limit, ok := l[strings.ToLower(string(name))]
+	return limit, ok
+}
+
+func (l limitIndex) lists(name Name) bool {
+	_, ok := l.find(name)
+	return ok
+}
+
+func (l Limit) inUse(scope string) int64 {
+	if scope != "" && l.InUseBy != nil {
+		return max(l.InUseBy[scope], 0)
+	}
+	return max(l.InUse, 0)
 }
