@@ -3,10 +3,11 @@ package updates
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 )
 
-// A target is where an edge arrives.
+// A target is an update from some version, with all that does not depend on the cluster already settled.
 type target struct {
 	node  *node
 	group *group // nil for a plain edge
@@ -15,113 +16,156 @@ type target struct {
 
 var (
 	flawNotNewer     = &flaw{ReasonNotNewer, "It is not newer than the current version."}
-	flawListedTwice  = &flaw{ReasonListedTwice, "More than one conditional edge leads to its image, so its risks are ambiguous."}
+	flawListedTwice  = &flaw{ReasonListedTwice, "More than one conditional edge leads to it, so its risks are ambiguous."}
 	flawAliasOfRisky = &flaw{ReasonListedTwice, "Its image is also that of a conditional update with another version."}
 )
 
-// link gives each version its targets, settling here all that does not depend on the cluster.
-func (g *Graph) link(wire *wireGraph, nodes []node, versions []*version) {
-	for i, edge := range wire.Edges {
-		if edge.from < 0 || edge.from >= len(nodes) || nodes[edge.from].version == nil {
-			continue // no cluster can be there
-		}
-		from := nodes[edge.from].version
-		if edge.to >= 0 && edge.to < len(nodes) {
-			from.targets = append(from.targets, target{node: &nodes[edge.to]})
-		} else if from.problem == "" {
-			from.problem = fmt.Sprintf("edges[%d] does not lead to one of the %d nodes", i, len(nodes))
-		}
+// An edge holds indices, not pointers: there are many thousands, and the garbage collector need not look at them.
+type edge struct {
+	from, to int // nodes
+	group    int
+}
+
+// plain is the group of an edge that has no risks.
+const plain = 0
+
+// A linker turns a response's edges into the targets of each version.
+type linker struct {
+	graph  *Graph
+	nodes  []node
+	groups []*group // nil for plain
+	edges  []edge
+	// conditional counts, for one version at a time, the conditional edges to each image.
+	conditional []int
+}
+
+func (g *Graph) link(wire *wireGraph, nodes []node) {
+	size := len(wire.Edges)
+	for _, group := range wire.ConditionalEdges {
+		size += len(group.Edges)
 	}
-	for i, w := range wire.ConditionalEdges {
-		g.linkGroup(i, w)
+	l := linker{graph: g, nodes: nodes, groups: []*group{plain: nil}, edges: make([]edge, 0, size), conditional: make([]int, len(nodes))}
+	l.addPlain(wire.Edges)
+	for i, group := range wire.ConditionalEdges {
+		l.addGroup(i, group)
 	}
-	conditionalEdges := make([]int, len(nodes))
-	for _, v := range versions {
-		v.problem = cmp.Or(v.first.problem, v.problem)
-		v.settleTargets(conditionalEdges)
+	newestFirst := countingSort(l.edges, len(nodes)+1, func(e edge) int { return len(nodes) - 1 - l.toRank(e) })
+	for edges := range runs(countingSort(newestFirst, len(nodes), l.fromRank), l.fromRank) {
+		from := nodes[edges[0].from].version
+		from.targets = l.targets(from, edges)
 	}
 }
 
-func (g *Graph) linkGroup(index int, wire wireGroup) {
-	risks := newGroup(wire.Risks)
-	for _, edge := range wire.Edges {
-		from := g.version(edge.From)
+func (l *linker) fromRank(e edge) int { return l.nodes[e.from].rank() }
+func (l *linker) toRank(e edge) int   { return l.nodes[e.to].rank() }
+
+func (l *linker) addPlain(edges []wireEdge) {
+	for i, e := range edges {
+		if e.from < 0 || e.from >= len(l.nodes) || l.nodes[e.from].version == nil {
+			continue // no cluster can be there
+		}
+		if e.to >= 0 && e.to < len(l.nodes) {
+			l.edges = append(l.edges, edge{e.from, e.to, plain})
+		} else if from := l.nodes[e.from].version; from.problem == "" {
+			from.problem = fmt.Sprintf("edges[%d] does not lead to one of the %d nodes", i, len(l.nodes))
+		}
+	}
+}
+
+func (l *linker) addGroup(index int, wire wireGroup) {
+	l.groups = append(l.groups, newGroup(wire.Risks))
+	for _, e := range wire.Edges {
+		from := l.graph.node(e.From)
 		if from == nil {
 			continue
 		}
-		if to := g.node(string(edge.To)); to != nil {
-			from.targets = append(from.targets, target{node: to, group: risks, flaw: risks.flaw})
-		} else if from.problem == "" {
-			from.problem = fmt.Sprintf("conditionalEdges[%d] leads to %.64q, which has no node", index, edge.To)
+		if to := l.graph.node(string(e.To)); to != nil {
+			l.edges = append(l.edges, edge{from.index, to.index, len(l.groups) - 1})
+		} else if from.version.problem == "" {
+			from.version.problem = fmt.Sprintf("conditionalEdges[%d] leads to %.64q, which has no node", index, e.To)
 		}
 	}
 }
 
-// settleTargets leaves one target for each version, newest first. conditionalEdges is scratch space, indexed by
-// image, and is all zeros before and after.
-func (v *version) settleTargets(conditionalEdges []int) {
-	for _, t := range v.targets {
-		if t.group != nil {
-			conditionalEdges[t.node.image]++
+// targets gives one target for each version that the edges from one version reach.
+func (l *linker) targets(from *version, edges []edge) []target {
+	for _, e := range edges {
+		if e.group != plain {
+			l.conditional[l.nodes[e.to].image]++
 		}
 	}
-	slices.SortFunc(v.targets, compareTargets)
-	settled := make([]target, 0, len(v.targets))
-	for _, t := range v.targets {
-		last := len(settled) - 1
-		if last < 0 || settled[last].node.version != t.node.version {
-			t.flaw = v.flawOf(t, conditionalEdges[t.node.image])
-			settled = append(settled, t)
-		} else if t.group != nil && settled[last].flaw == nil {
-			settled[last].flaw = flawListedTwice // by two nodes of one version
-		}
+	targets := make([]target, 0, len(edges))
+	for parallel := range runs(edges, l.toRank) {
+		targets = append(targets, l.target(from, parallel))
 	}
-	for _, t := range v.targets {
-		conditionalEdges[t.node.image] = 0
+	for _, e := range edges {
+		l.conditional[l.nodes[e.to].image] = 0
 	}
-	v.targets = settled
+	return targets
 }
 
-// compareTargets puts the newest first and, of the edges to one version, the one that must prevail.
-func compareTargets(a, b target) int {
-	if order := b.node.rank() - a.node.rank(); order != 0 {
-		return order
-	}
-	return cmp.Or(b.gravity()-a.gravity(), a.node.index-b.node.index)
-}
-
-func (n *node) rank() int {
-	if n.version == nil {
-		return -1
-	}
-	return n.version.rank
-}
-
-func (t target) gravity() int {
-	switch {
-	case t.flaw != nil:
-		return 2
-	case t.group != nil:
-		return 1
-	default:
-		return 0
-	}
-}
-
-// flawOf judges t, given the number of conditional edges from v to its image.
-func (v *version) flawOf(t target, conditionalEdges int) *flaw {
+// target settles the edges between two versions. A conditional edge prevails over a plain one.
+func (l *linker) target(from *version, parallel []edge) target {
+	e := slices.MaxFunc(parallel, func(a, b edge) int { return cmp.Or(l.gravity(a)-l.gravity(b), b.to-a.to) })
+	t := target{node: &l.nodes[e.to], group: l.groups[e.group]}
+	toImage := l.conditional[t.node.image]
+	isRival := func(other edge) bool { return other.group != plain && other != e }
 	switch {
 	case t.node.problem != "":
-		return flawf(ReasonInvalidRelease, "Its release is invalid: %s.", t.node.problem)
-	case t.node.rank() <= v.rank:
-		return flawNotNewer
-	case t.flaw != nil:
-		return t.flaw
-	case conditionalEdges > 1:
-		return flawListedTwice
-	case conditionalEdges == 1 && t.group == nil:
-		return flawAliasOfRisky
+		t.flaw = flawf(ReasonInvalidRelease, "Its release is invalid: %s.", t.node.problem)
+	case t.node.rank() <= from.rank:
+		t.flaw = flawNotNewer
+	case t.group != nil && t.group.flaw != nil:
+		t.flaw = t.group.flaw
+	case t.group != nil && (toImage > 1 || slices.ContainsFunc(parallel, isRival)):
+		t.flaw = flawListedTwice
+	case t.group == nil && toImage > 0:
+		t.flaw = flawAliasOfRisky
+	}
+	return t
+}
+
+func (l *linker) gravity(e edge) int {
+	switch {
+	case e.group == plain:
+		return 0
+	case l.groups[e.group].flaw == nil:
+		return 1
 	default:
-		return nil
+		return 2
+	}
+}
+
+// countingSort is a stable sort by a key below limit. Comparing edges instead would add a tenth to a parse.
+func countingSort(edges []edge, limit int, key func(edge) int) []edge {
+	next := make([]int, limit+1)
+	for _, e := range edges {
+		next[key(e)+1]++
+	}
+	for k := range limit {
+		next[k+1] += next[k]
+	}
+	sorted := make([]edge, len(edges))
+	for _, e := range edges {
+		k := key(e)
+		sorted[next[k]] = e
+		next[k]++
+	}
+	return sorted
+}
+
+// runs yields each stretch of edges that have the same key.
+func runs(edges []edge, key func(edge) int) iter.Seq[[]edge] {
+	return func(yield func([]edge) bool) {
+		for len(edges) > 0 {
+			n, k := 1, key(edges[0])
+			for n < len(edges) && key(edges[n]) == k {
+				n++
+			}
+			if !yield(edges[:n]) {
+				return
+			}
+			edges = edges[n:]
+		}
 	}
 }

@@ -49,8 +49,9 @@ func Parse(data []byte) (*Graph, error) {
 	if err != nil {
 		return nil, invalidGraph(err)
 	}
+	rankVersions(nodes)
 	graph := &Graph{nodes: indexByVersion(nodes)}
-	graph.link(wire, nodes, rankVersions(nodes))
+	graph.link(wire, nodes)
 	return graph, nil
 }
 
@@ -76,7 +77,7 @@ func invalidGraph(cause error) error {
 }
 
 // rankVersions numbers the versions, oldest first, and gives nodes of equal versions the same one.
-func rankVersions(nodes []node) []*version {
+func rankVersions(nodes []node) {
 	var sorted []*node
 	for i := range nodes {
 		if nodes[i].version != nil {
@@ -85,16 +86,15 @@ func rankVersions(nodes []node) []*version {
 	}
 	slices.SortStableFunc(sorted, func(a, b *node) int { return a.version.semver.Compare(b.version.semver) })
 
-	var versions []*version
-	for _, n := range sorted {
-		if last := len(versions) - 1; last >= 0 && versions[last].semver.Equals(n.version.semver) {
-			n.version = versions[last]
+	var previous *version
+	for rank, n := range sorted {
+		if previous != nil && previous.semver.Equals(n.version.semver) {
+			n.version = previous
 			continue
 		}
-		n.version.rank, n.version.first = len(versions), n
-		versions = append(versions, n.version)
+		n.version.rank, n.version.first, n.version.problem = rank, n, n.problem
+		previous = n.version
 	}
-	return versions
 }
 
 // indexByVersion prefers the first node with exactly a name to the first that has it with build metadata added.

@@ -25,6 +25,14 @@ type node struct {
 	problem string // why the release cannot be offered
 }
 
+// rank orders nodes by version. One that has none comes before all others.
+func (n *node) rank() int {
+	if n.version == nil {
+		return -1
+	}
+	return n.version.rank
+}
+
 func newNodes(wire []wireNode) ([]node, error) {
 	nodes := make([]node, len(wire))
 	images := make(map[string]int, len(wire))

@@ -13,7 +13,7 @@ import (
 // wireGraph is a response of the Cincinnati protocol.
 type wireGraph struct {
 	Nodes            []wireNode  `json:"nodes"`
-	Edges            []wireEdge  `json:"edges"`
+	Edges            wireEdges   `json:"edges"`
 	ConditionalEdges []wireGroup `json:"conditionalEdges"`
 }
 
@@ -49,17 +49,47 @@ const noNode = -1
 
 // UnmarshalJSON fails only when the edge has no origin, and so no version that could take the blame.
 func (e *wireEdge) UnmarshalJSON(data []byte) error {
-	items, isList := bytes.CutPrefix(data, []byte("["))
-	first, rest, _ := bytes.Cut(bytes.TrimSuffix(items, []byte("]")), []byte(","))
-	from, err := strconv.Atoi(string(bytes.TrimSpace(first)))
-	if !isList || (err != nil && !errors.Is(err, strconv.ErrRange)) {
+	if !e.read(bytes.TrimSuffix(data, []byte("]"))) {
 		return fmt.Errorf("the edge %.64q is not a pair of node indices", data)
 	}
-	to, err := strconv.Atoi(string(bytes.TrimSpace(rest)))
-	if err != nil {
+	return nil
+}
+
+// read takes an edge without its closing bracket, and says whether it has an origin.
+func (e *wireEdge) read(text []byte) bool {
+	items, isList := bytes.CutPrefix(text, []byte("["))
+	first, rest, _ := bytes.Cut(items, []byte(","))
+	from, fromErr := strconv.Atoi(string(bytes.TrimSpace(first)))
+	to, toErr := strconv.Atoi(string(bytes.TrimSpace(rest)))
+	if toErr != nil {
 		to = noNode
 	}
 	*e = wireEdge{from, to}
+	return isList && (fromErr == nil || errors.Is(fromErr, strconv.ErrRange))
+}
+
+type wireEdges []wireEdge
+
+// UnmarshalJSON splits a list of good edges itself, which is much faster than a call by reflection for each.
+// At the first surprise it starts again the slow way.
+func (l *wireEdges) UnmarshalJSON(data []byte) error {
+	slowly := func() error { return json.Unmarshal(data, (*[]wireEdge)(l)) }
+	items, isList := bytes.CutPrefix(data, []byte("["))
+	if !isList {
+		return slowly()
+	}
+	*l = make(wireEdges, 0, bytes.Count(items, []byte(","))/2+1)
+	for item := range bytes.SplitSeq(items, []byte("]")) {
+		item = bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimSpace(item), []byte(",")))
+		if len(item) == 0 {
+			break
+		}
+		var e wireEdge
+		if !e.read(item) || e.to == noNode {
+			return slowly()
+		}
+		*l = append(*l, e)
+	}
 	return nil
 }
 
