@@ -14,11 +14,11 @@ import (
 // deleted.
 type Options struct {
 	// Created are the IDs of the groups that the caller has created. Nova cannot
-	// mark an owner, so this record is the only leave to delete a group.
+	// mark an owner, so only a group in this record is ever deleted.
 	Created []string
 
-	// InUse are the filters of live machines and sets. A group that one of them
-	// names is not deleted, even if it is empty.
+	// InUse are the filters of live machines and sets; see [InUse]. A group that one
+	// of them names is not deleted, even if it is empty.
 	InUse []Filter
 
 	// Hosts is how many compute hosts a group's servers can be placed on, or 0
