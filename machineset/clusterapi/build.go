@@ -1,0 +1,234 @@
+package clusterapi
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	"k8s.io/apimachinery/pkg/types"
+	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/poolwright/poolwright/conversion/machineapi"
+	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+const (
+	controlPlaneRole = "control-plane"
+	needsTaintGate   = "taints need Cluster API's MachineTaintPropagation feature gate, which this cluster is not known to have; turn it on, or use management MachineAPI"
+)
+
+// Build builds a pool for the API that its Management field names. For
+// MachineAPI, which is the default, it is machineset.Build.
+//
+// For ClusterAPI each of the result's sets has a Template, and as its Object a
+// *clusterv1.MachineSet or *clusterv1.MachineDeployment. They are not paused.
+// An autoscaled set has the cluster autoscaler's annotations and no Autoscaler.
+//
+// A bad pool gives machineset.FieldErrors and no objects. So does one whose
+// machines Cluster API would start differently, such as one with an AMI known
+// only by its name. Errors in options start with "options".
+func Build(pool machineset.Pool, provider machineset.Provider, options Options) (machineset.Result, error) {
+	if pool.Management != machineset.ClusterAPI {
+		return machineset.Build(pool, provider, machineset.Options{Path: options.Path})
+	}
+	b := builder{options: options.withDefaultPaths()}
+	pool.Management = machineset.MachineAPI
+	result, err := machineset.Build(pool, provider, machineset.Options{Path: b.options.Path})
+	var problems machineset.FieldErrors
+	if err != nil && !errors.As(err, &problems) {
+		return machineset.Result{}, err
+	}
+	b.errs = append(check.Errors(problems), b.options.validate()...)
+	convertible := len(b.errs) == 0 && b.checkCluster(result.Cluster)
+	if len(pool.Taints) > 0 && !options.TaintPropagation {
+		b.errs.Forbidden(b.options.Path, "taints", needsTaintGate)
+	}
+	if convertible {
+		result.Pool.Management = machineset.ClusterAPI
+		b.convert(&result)
+	}
+	if len(b.errs) > 0 {
+		return machineset.Result{}, machineset.FieldErrors(b.errs)
+	}
+	return result, nil
+}
+
+// A builder turns one pool's Machine API result into its Cluster API one.
+type builder struct {
+	options  Options
+	pool     machineset.Pool
+	cluster  machineapi.Cluster
+	errs     check.Errors
+	warnings []machineset.Warning
+}
+
+var platforms = []configv1.PlatformType{configv1.AWSPlatformType, configv1.AzurePlatformType, configv1.OpenStackPlatformType}
+
+func (b *builder) checkCluster(cluster machineset.Cluster) (usable bool) {
+	switch platform := cluster.Platform.Type; {
+	case !slices.Contains(platforms, platform):
+		b.errs.Invalid(b.options.Path, "management", machineset.ClusterAPI, fmt.Sprintf("works on %v, and the platform is %q; use MachineAPI", platforms, platform))
+	case platform == configv1.AzurePlatformType && cluster.SubscriptionID == "":
+		b.errs.Required(check.Cluster, "subscriptionID", "Cluster API names images and identities by their full IDs; give the cluster's subscription")
+	default:
+		return true
+	}
+	return false
+}
+
+// convert changes result in place, since nobody else has seen it.
+func (b *builder) convert(result *machineset.Result) {
+	b.pool, b.warnings = result.Pool, result.Warnings
+	b.cluster = machineapi.Cluster{
+		AzureSubscriptionID: result.Cluster.SubscriptionID,
+		Infrastructure: &configv1.Infrastructure{Status: configv1.InfrastructureStatus{
+			InfrastructureName: result.Cluster.InfraID, PlatformStatus: &result.Cluster.Platform,
+		}},
+	}
+	if b.pool.Role == controlPlaneRole {
+		b.errs.Invalid(b.options.Path, "role", b.pool.Role, "it would mark these Nodes as the control plane, which runs on MachineAPI only; choose another role")
+	}
+	result.Secrets = nil
+	for i := range result.Sets {
+		set := &result.Sets[i]
+		if converted, ok := b.convertSet(set); ok {
+			set.Object, set.Template, set.Autoscaler = converted.MachineSet, converted.Template, nil
+			set.Defaulted = templatePaths(set.Defaulted)
+			result.Secrets = appendNew(result.Secrets, secretsOf(converted)...)
+		}
+	}
+	if b.options.Deployments != nil && len(b.errs) == 0 {
+		b.makeDeployments(result.Sets)
+	}
+	result.Warnings = b.warnings
+}
+
+func (b *builder) convertSet(set *machineset.Set) (machineapi.ClusterAPISet, bool) {
+	source := set.Object.(*machinev1beta1.MachineSet)
+	if len(b.pool.Taints) == 0 && len(source.Spec.Template.Spec.Taints) > 0 && !b.options.TaintPropagation {
+		b.refuse(b.options.Path.Child("management"), "this pool's Nodes get the taint "+source.Spec.Template.Spec.Taints[0].ToString()+", and "+needsTaintGate)
+	}
+	b.relabel(source)
+	converted, losses, err := machineapi.ToClusterAPI(source, b.cluster, machineapi.Options{
+		OneWay:      true,
+		Unpaused:    true,
+		AllowLoss:   true, // report makes field errors of the losses.
+		Namespace:   b.options.Namespace,
+		ClusterName: b.options.ClusterName,
+		Customize:   b.customize,
+	})
+	if err != nil {
+		b.reportErrors(err)
+		return converted, false
+	}
+	unsynced := b.report(losses, source)
+	if set.Autoscaling != nil {
+		b.annotateForAutoscaler(converted.MachineSet, *set.Autoscaling, source.Spec.Template.Spec.Labels, unsynced)
+	}
+	return converted, true
+}
+
+// relabel trades the labels by which Machine API finds a set's machines for
+// Cluster API's. A conversion keeps them, for the machines that already exist.
+func (b *builder) relabel(set *machinev1beta1.MachineSet) {
+	for _, key := range []string{names.ClusterLabel, names.RoleLabel, names.TypeLabel} {
+		delete(set.Labels, key)
+	}
+	identity := names.ClusterAPISetLabel
+	if b.options.Deployments != nil {
+		identity = names.ClusterAPIDeploymentLabel
+	}
+	set.Spec.Selector.MatchLabels = map[string]string{
+		names.ClusterAPIClusterLabel: b.cluster.Infrastructure.Status.InfrastructureName,
+		identity:                     set.Name,
+	}
+	labels := set.Spec.Template.Labels
+	delete(labels, names.ClusterLabel)
+	delete(labels, names.MachineSetLabel)
+	labels[identity], labels[names.NodeRolePrefix+"worker"] = set.Name, ""
+}
+
+// ignitionVersion is that of the config in OpenShift's user-data Secrets.
+const ignitionVersion = "3.2"
+
+// customize adds what the installer sets and a conversion does not.
+func (b *builder) customize(spec *machineapi.MachineSpec) {
+	if aws := spec.AWS; aws != nil {
+		aws.Ignition.Version = ignitionVersion
+		if aws.SSHKeyName == nil {
+			aws.SSHKeyName = new("") // Unset would mean the AWSCluster's key.
+		}
+		if aws.PrivateDNSName != nil { // The cluster is dual-stack.
+			aws.InstanceMetadataOptions.HTTPProtocolIPv6 = "enabled"
+		}
+	}
+	if b.options.Customize != nil {
+		b.options.Customize(spec)
+	}
+}
+
+func (b *builder) makeDeployments(sets []machineset.Set) {
+	paces, warnings, err := b.options.Deployments.split(sets, b.options.DeploymentsPath)
+	if err != nil {
+		b.reportErrors(err)
+		return
+	}
+	b.warnings = append(b.warnings, warnings...)
+	for i, pace := range paces {
+		set := sets[i].Object.(*clusterv1.MachineSet)
+		deployment := &clusterv1.MachineDeployment{
+			ObjectMeta: set.ObjectMeta,
+			Spec: clusterv1.MachineDeploymentSpec{
+				ClusterName: set.Spec.ClusterName,
+				Replicas:    set.Spec.Replicas,
+				Selector:    set.Spec.Selector,
+				Template:    set.Spec.Template,
+				Rollout: clusterv1.MachineDeploymentRolloutSpec{Strategy: clusterv1.MachineDeploymentRolloutStrategy{
+					Type:          clusterv1.RollingUpdateMachineDeploymentStrategyType,
+					RollingUpdate: clusterv1.MachineDeploymentRolloutStrategyRollingUpdate{MaxSurge: &pace.surge, MaxUnavailable: &pace.unavailable},
+				}},
+			},
+		}
+		deployment.SetGroupVersionKind(clusterv1.GroupVersion.WithKind("MachineDeployment"))
+		sets[i].Object = deployment
+	}
+}
+
+// secretsOf lists what a set refers to. On AWS and Azure the credentials belong
+// to the cluster's own object.
+func secretsOf(converted machineapi.ClusterAPISet) []types.NamespacedName {
+	var secrets []types.NamespacedName
+	set := converted.MachineSet
+	if name := set.Spec.Template.Spec.Bootstrap.DataSecretName; name != nil && *name != "" {
+		secrets = append(secrets, types.NamespacedName{Namespace: set.Namespace, Name: *name})
+	}
+	if template, ok := converted.Template.(*capo.OpenStackMachineTemplate); ok {
+		if identity := template.Spec.Template.Spec.IdentityRef; identity != nil && identity.Type == "Secret" {
+			secrets = append(secrets, types.NamespacedName{Namespace: set.Namespace, Name: identity.Name})
+		}
+	}
+	return secrets
+}
+
+// templatePaths finds defaulted provider spec keys in a template. The instance
+// type and the image keep their keys.
+func templatePaths(keys []string) []string {
+	if i := slices.Index(keys, "acceleratedNetworking"); i >= 0 {
+		keys[i] = "networkInterfaces[0].acceleratedNetworking"
+	}
+	return keys
+}
+
+func appendNew[T comparable](list []T, items ...T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

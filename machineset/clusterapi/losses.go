@@ -1,0 +1,130 @@
+package clusterapi
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	utilerrors "k8s.io/apimachinery/pkg/util/errors"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/conversion/machineapi"
+	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// The conversion reports on a Machine API set that the caller never sees. This
+// file restates its findings in terms of what the caller wrote.
+
+// Paths in that set.
+const (
+	inProviderSpec  = "spec.template.spec.providerSpec.value."
+	inNodeLabels    = "spec.template.spec.metadata.labels"
+	inMachineLabels = "spec.template.metadata.labels"
+	inTaints        = "spec.template.spec.taints"
+)
+
+var computeFacts = check.Cluster.Child("compute")
+
+// facts gives the fact that each of these provider spec fields comes from.
+var facts = map[string]*field.Path{
+	"ami.filters":               check.Image.Child("name"),
+	"image":                     check.Image,
+	"applicationSecurityGroups": computeFacts.Child("applicationSecurityGroups"),
+	"availabilitySet":           computeFacts.Child("availabilitySet"),
+	"internalLoadBalancer":      computeFacts.Child("internalLoadBalancer"),
+	"loadBalancers":             computeFacts.Child("loadBalancers"),
+	"publicLoadBalancer":        computeFacts.Child("publicLoadBalancer"),
+	"securityGroup":             computeFacts.Child("securityGroup"),
+	"userDataSecret.name":       computeFacts.Child("userDataSecret"),
+	"credentialsSecret.name":    check.Cluster.Child("credentialsSecret"),
+	"vnet":                      check.Cluster.Child("virtualNetwork"),
+}
+
+// report refuses the pool for each loss that changes its machines, and warns of
+// the others. It returns the node labels that will not reach the Node.
+func (b *builder) report(losses []machineapi.Loss, source *machinev1beta1.MachineSet) (unsynced []string) {
+	for _, loss := range losses {
+		path, message := b.origin(loss.Path, source)
+		message += loss.Message
+		label, isNodeLabel := subscript(loss.Path, inNodeLabels)
+		switch {
+		case loss.Kind == machineapi.ChangesBehavior:
+			b.refuse(path, "cannot be built as Cluster API: "+message+"; change it, or use management MachineAPI")
+			continue
+		case loss.Path == inTaints, isNodeLabel && b.options.syncs(label):
+			continue // The options settle these.
+		case isNodeLabel:
+			unsynced = append(unsynced, label)
+		}
+		b.warnings = appendNew(b.warnings, machineset.Warning{Field: path.String(), Message: message})
+	}
+	return unsynced
+}
+
+// origin finds the field that a path in the Machine API set came from. Where
+// there is none it blames the choice of API, and subject says what is meant.
+func (b *builder) origin(at string, source *machinev1beta1.MachineSet) (_ *field.Path, subject string) {
+	pool, choice := b.options.Path, b.options.Path.Child("management")
+	if key, ok := subscript(at, inNodeLabels); ok {
+		if _, own := b.pool.NodeLabels[key]; own {
+			return pool.Child("nodeLabels").Key(key), ""
+		}
+		return choice, "node label " + key + ": "
+	}
+	if key, ok := subscript(at, inMachineLabels); ok {
+		if _, own := b.pool.MachineLabels[key]; own {
+			return pool.Child("machineLabels").Key(key), ""
+		}
+		return choice, "machine label " + key + ": "
+	}
+	if index, ok := subscript(at, inTaints); ok {
+		taints := source.Spec.Template.Spec.Taints
+		if i, err := strconv.Atoi(index); err == nil && i < len(taints) {
+			if own := slices.IndexFunc(b.pool.Taints, func(t corev1.Taint) bool { return t.MatchTaint(&taints[i]) }); own >= 0 {
+				return pool.Child("taints").Index(own), ""
+			}
+			return choice, "taint " + taints[i].ToString() + ": "
+		}
+	}
+	key := strings.TrimPrefix(at, inProviderSpec)
+	if fact, ok := facts[key]; ok {
+		return fact, key + ": "
+	}
+	return choice, key + ": "
+}
+
+// subscript returns the k of a path that starts with parent[k].
+func subscript(path, parent string) (string, bool) {
+	rest, ok := strings.CutPrefix(path, parent+"[")
+	key, _, _ := strings.Cut(rest, "]")
+	return key, ok
+}
+
+// reportErrors passes on what made a conversion fail: a provider spec that
+// Cluster API's types cannot hold, or a forbidden field from Options.Customize.
+func (b *builder) reportErrors(err error) {
+	all := []error{err}
+	var aggregate utilerrors.Aggregate
+	if errors.As(err, &aggregate) {
+		all = aggregate.Errors()
+	}
+	for _, err := range all {
+		path, message := b.options.Path.Child("management"), strings.TrimPrefix(err.Error(), inProviderSpec)
+		if b.options.Customize != nil && message == err.Error() {
+			path = optionsPath.Child("customize")
+		}
+		b.refuse(path, message)
+	}
+}
+
+// refuse reports a problem once, however many failure domains have it.
+func (b *builder) refuse(path *field.Path, detail string) {
+	refusal := field.Forbidden(path, detail)
+	if !slices.ContainsFunc(b.errs, func(e *field.Error) bool { return e.Field == refusal.Field && e.Detail == detail }) {
+		b.errs = append(b.errs, refusal)
+	}
+}
