@@ -34,6 +34,7 @@ type Spec struct {
 	// Without it, the cluster-version operator uses its own default.
 	//
 	// +optional
+	// +kubebuilder:validation:Type=string
 	// +kubebuilder:validation:MaxLength=2048
 	// +kubebuilder:validation:XValidation:rule="isURL(self) && url(self).getScheme() in ['http', 'https'] && url(self).getHostname() != ''",message="must be an absolute http or https URL"
 	UpdateService configv1.URL `json:"updateService,omitempty"`
