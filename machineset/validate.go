@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -32,7 +31,7 @@ func (p Pool) Validate(path *field.Path) field.ErrorList {
 	errs.Labels(path, "nodeLabels", p.NodeLabels)
 	errs.Labels(path, "machineLabels", p.MachineLabels)
 	for _, key := range check.SortedKeys(p.MachineLabels) {
-		if isReservedLabel(key) {
+		if names.IsGeneratedLabel(key) {
 			errs = append(errs, field.Forbidden(path.Child("machineLabels").Key(key), "this label is set from the pool's other fields; remove it"))
 		}
 	}
@@ -48,15 +47,6 @@ func isPoolName(name string) []string {
 		return []string{validation.MaxLenError(names.MaxLabelValue)}
 	}
 	return validation.IsDNS1123Subdomain(name)
-}
-
-func isReservedLabel(key string) bool {
-	switch key {
-	case names.ClusterLabel, names.MachineSetLabel, names.RoleLabel, names.TypeLabel, names.OSStreamLabel,
-		names.ClusterAPIClusterLabel, names.ClusterAPISetLabel, names.ClusterAPIDeploymentLabel:
-		return true
-	}
-	return strings.HasPrefix(key, names.Prefix)
 }
 
 func (p Pool) validateSize(errs *check.Errors, path *field.Path) {

@@ -83,3 +83,13 @@ func CapacityArchitecture(annotations map[string]string) string {
 	}
 	return ""
 }
+
+// IsGeneratedLabel says that the builders set this label on machines themselves.
+func IsGeneratedLabel(key string) bool {
+	switch key {
+	case ClusterLabel, MachineSetLabel, RoleLabel, TypeLabel, OSStreamLabel,
+		ClusterAPIClusterLabel, ClusterAPISetLabel, ClusterAPIDeploymentLabel:
+		return true
+	}
+	return strings.HasPrefix(key, Prefix)
+}

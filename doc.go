@@ -1,0 +1,24 @@
+// Package poolwright is a library of platform machine builders, for operators
+// that manage machines on OpenShift and Cluster API. This package holds no code.
+//
+// Facts go in and values come out. What a cloud or a cluster knows arrives as
+// plain data, and what should happen leaves as plain data, with its reason. Only
+// the packages under client do I/O.
+//
+// # From a pool to writes
+//
+//   - [github.com/poolwright/poolwright/machineset] builds a pool's MachineSets, with
+//     a provider from its aws, azure or openstack package.
+//   - [github.com/poolwright/poolwright/machineset/installconfig] reads pools from an install-config.
+//   - [github.com/poolwright/poolwright/machineset/clusterapi] builds the same pool for Cluster API.
+//   - [github.com/poolwright/poolwright/machineset/plan] compares built pools with live objects.
+//
+// # Around a pool
+//
+//   - [github.com/poolwright/poolwright/bootimage] chooses boot images and decides their updates.
+//   - [github.com/poolwright/poolwright/quota] tells whether machines fit.
+//   - [github.com/poolwright/poolwright/servergroup] resolves and manages OpenStack server groups.
+//   - [github.com/poolwright/poolwright/updates] recommends cluster updates.
+//   - [github.com/poolwright/poolwright/conversion] converts between API versions without
+//     loss, and its machineapi package between Machine API and Cluster API.
+package poolwright

@@ -1,0 +1,119 @@
+// Package pools takes the example programs from an install-config, and from flags
+// for what that file does not say, to pools that are ready to build.
+package pools
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"strings"
+
+	"github.com/poolwright/poolwright/examples/internal/cli"
+	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/installconfig"
+)
+
+// Flags are the ways to supply facts.
+type Flags struct {
+	facts, infraID, image, zones, subscription, release string
+}
+
+// AddFlags registers them.
+func AddFlags(flags *flag.FlagSet) *Flags {
+	f := &Flags{}
+	flags.StringVar(&f.facts, "facts", "", "a YAML `file` of what the installer would look up; see docs/install-config.md")
+	flags.StringVar(&f.infraID, "infra-id", "", "the cluster's infrastructure `name`")
+	flags.StringVar(&f.image, "image", "", "the boot `image`: an AMI ID; an Azure URN, resource ID or VHD URL; a Glance name or URL")
+	flags.StringVar(&f.zones, "zones", "", "the region's `zones`, with commas between them, or none")
+	flags.StringVar(&f.subscription, "subscription", "", "the Azure subscription `ID`")
+	flags.StringVar(&f.release, "release", "", "the OpenShift `version` that the install-config is for (default 5.0)")
+	return f
+}
+
+// Install is an install-config with its facts filled in.
+type Install struct {
+	*installconfig.Config
+	image machineset.Image
+}
+
+// Load reads the named install-config, or the sample and its facts for "".
+func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
+	var known facts
+	if f.facts != "" || file == "" {
+		if err := s.ReadInto(f.facts, sampleFacts, &known); err != nil {
+			return Install{}, err
+		}
+		known.zoneless = len(known.Zones) == 0
+	}
+	known.InfraID, known.Image = cmp.Or(f.infraID, known.InfraID), cmp.Or(f.image, known.Image)
+	known.SubscriptionID = cmp.Or(f.subscription, known.SubscriptionID)
+	if f.zones != "" {
+		known.setZones(f.zones)
+	}
+	data, err := s.ReadFile(file, sampleInstallConfig)
+	if err != nil {
+		return Install{}, err
+	}
+	config, err := installconfig.Parse(data, installconfig.Options{InfraID: known.InfraID, Release: f.release})
+	if err != nil {
+		return Install{}, fmt.Errorf("%s: %w", cli.Label(file), err)
+	}
+	known.complete(config)
+	return Install{Config: config, image: known.bootImage(config)}, nil
+}
+
+// Image returns what a pool boots unless the install-config names an image.
+func (i Install) Image(installconfig.Pool) (machineset.Image, error) {
+	return i.image, nil
+}
+
+// BuildCompute builds every compute pool, and reports the problems of all of them.
+func (i Install) BuildCompute(s cli.Streams) ([]machineset.Result, error) {
+	var results []machineset.Result
+	var errs []error
+	for _, pool := range i.Compute() {
+		image, err := i.Image(pool)
+		if err != nil {
+			return nil, err
+		}
+		// Cluster API pools are wired in here.
+		result, err := machineset.Build(pool.Spec, pool.Provider(image), pool.Options)
+		results, errs = append(results, result), append(errs, err)
+		Warn(s, result.Warnings)
+	}
+	return results, Explain(errors.Join(errs...))
+}
+
+// Warn prints a build's warnings.
+func Warn(s cli.Streams, warnings []machineset.Warning) {
+	for _, warning := range warnings {
+		s.Notef("warning: %s", warning)
+	}
+}
+
+// hints say how to supply each fact that the library may ask for.
+var hints = []struct{ fact, hint string }{
+	{"cluster.infraID", "pass -infra-id; `oc get infrastructure cluster -o jsonpath={.status.infrastructureName}` prints it"},
+	{"image.", "pass -image, or -stream with the release's stream metadata"},
+	{"cluster.zones", "pass -zones, or list zones in the -facts file, as edge zones must be"},
+	{"cluster.subnets", "list each subnet's id, zone and public under subnets in the -facts file"},
+	{"cluster.hosts", "list each host's id and zone under hosts in the -facts file"},
+	{"cluster.subscriptionID", "pass -subscription"},
+	{"cluster.storageSuffix", "set storageSuffix in the -facts file"},
+	{"controlPlanePort.network", "name the network in the install-config, or set networkID in the -facts file"},
+}
+
+// Explain adds to a build's error how this program is given the facts that it names.
+func Explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	message := err.Error()
+	for _, known := range hints {
+		if strings.Contains(message, known.fact) {
+			err = fmt.Errorf("%w\nto supply %s: %s", err, strings.TrimSuffix(known.fact, "."), known.hint)
+		}
+	}
+	return err
+}

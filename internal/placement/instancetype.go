@@ -1,0 +1,34 @@
+package placement
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// InstanceType returns what is known about a type, which is at least its name.
+func InstanceType(known []machineset.InstanceType, name string) machineset.InstanceType {
+	for _, instanceType := range known {
+		if instanceType.Name == name {
+			return instanceType
+		}
+	}
+	return machineset.InstanceType{Name: name}
+}
+
+// CheckSize reports a type that is restricted, or known to be below OpenShift's minimum.
+func CheckSize(errs *check.Errors, path *field.Path, size machineset.InstanceType, controlPlane bool) {
+	vcpus, memoryGiB := int64(2), int64(8)
+	if controlPlane {
+		vcpus, memoryGiB = 4, 16
+	}
+	if size.VCPUs > 0 && size.VCPUs < vcpus || size.MemoryMiB > 0 && size.MemoryMiB < memoryGiB<<10 {
+		errs.Invalid(path, "type", size.Name, fmt.Sprintf("has %d vCPUs and %d MiB; choose a type with at least %d vCPUs and %d GiB", size.VCPUs, size.MemoryMiB, vcpus, memoryGiB))
+	}
+	if size.Restricted {
+		errs.Invalid(path, "type", size.Name, "is restricted for this account in this region; choose another type")
+	}
+}

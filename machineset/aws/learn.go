@@ -1,0 +1,174 @@
+package aws
+
+import (
+	"slices"
+
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/poolwright/poolwright/internal/learn"
+	"github.com/poolwright/poolwright/internal/providerspec"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// Learned is a pool and its provider, as read from live MachineSets.
+type Learned struct {
+	Pool     machineset.Pool
+	Provider Provider
+	// Dropped lists the paths at which building them differs from the live sets.
+	Dropped []string
+}
+
+type liveSet = learn.Set[machinev1beta1.AWSMachineProviderConfig]
+
+// Learn reads a pool from a cluster's live MachineSets, for making "one like this,
+// but with another instance type". The first set is the model. The others of its
+// pool add their zones and replicas, and those of other pools add their subnets.
+// A set that does not state its architecture is taken to be amd64.
+func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
+	live, err := learn.Read(sets, providerspec.AWSKind, func(spec *machinev1beta1.AWSMachineProviderConfig) learn.Domain {
+		return learn.Domain{Key: spec.Placement.AvailabilityZone, NameSuffix: spec.Placement.AvailabilityZone}
+	})
+	if err != nil {
+		return Learned{}, err
+	}
+	model := live.Model.Spec
+	provider := Provider{
+		Cluster: learnCluster(live),
+		Image:   machineset.Image{ID: ptr.Deref(model.AMI.ID, ""), Name: filteredName(model.AMI), Architecture: live.Pool.Architecture},
+		Pool:    learnPool(model),
+	}
+	provider.Pool.Edge = zoneOf(live.Model).IsEdge()
+	if provider.Pool.Edge {
+		forgetEdgeMarks(&live.Pool)
+	}
+	// The first zones get the spare machines, so the fullest go first.
+	slices.SortStableFunc(live.Members, func(a, b liveSet) int { return int(b.Replicas) - int(a.Replicas) })
+	for _, member := range live.Members {
+		provider.Pool.Zones = append(provider.Pool.Zones, member.Domain.Key)
+		learnHost(&provider, member.Spec)
+	}
+	dropped, err := live.Dropped(provider)
+	if err != nil {
+		return Learned{}, err
+	}
+	return Learned{Pool: live.Pool, Provider: provider, Dropped: dropped}, nil
+}
+
+func learnCluster(live learn.Cluster[machinev1beta1.AWSMachineProviderConfig]) Cluster {
+	model := live.Model.Spec
+	cluster := Cluster{
+		InfraID:           live.InfraID,
+		Region:            model.Placement.Region,
+		CredentialsSecret: ptr.Deref(model.CredentialsSecret, corev1.LocalObjectReference{}).Name,
+		Compute: Resources{
+			SecurityGroups: model.SecurityGroups,
+			LoadBalancers:  model.LoadBalancers,
+			UserDataSecret: ptr.Deref(model.UserDataSecret, corev1.LocalObjectReference{}).Name,
+		},
+	}
+	if model.IAMInstanceProfile != nil {
+		cluster.Compute.InstanceProfile = ptr.Deref(model.IAMInstanceProfile.ID, "")
+	}
+	for _, set := range slices.Concat(live.Members, live.Others) {
+		zone := zoneOf(set)
+		subnet := Subnet{ID: ptr.Deref(set.Spec.Subnet.ID, ""), Filters: set.Spec.Subnet.Filters, Zone: zone.Name, Public: ptr.Deref(set.Spec.PublicIP, false)}
+		if zone.Name == "" || subnet.ID == "" && len(subnet.Filters) == 0 ||
+			slices.ContainsFunc(cluster.Zones, func(known Zone) bool { return known.Name == zone.Name }) {
+			continue
+		}
+		subnet.Roles = []SubnetRole{ClusterNode}
+		if zone.IsEdge() {
+			subnet.Roles = []SubnetRole{EdgeNode}
+		}
+		cluster.Zones, cluster.Subnets = append(cluster.Zones, zone), append(cluster.Subnets, subnet)
+	}
+	if len(cluster.Subnets) == 0 {
+		// An empty list would mean the installer's subnets, which nothing here vouches for.
+		cluster.Subnets = []Subnet{{Zone: live.Model.Domain.Key}}
+	}
+	return cluster
+}
+
+func zoneOf(set liveSet) Zone {
+	labels := set.Object.Spec.Template.Spec.Labels
+	zone := Zone{Name: set.Domain.Key, Type: ZoneType(labels[zoneTypeLabel]), Group: labels[zoneGroupLabel], Parent: labels[parentZoneLabel]}
+	if !zone.IsEdge() {
+		return Zone{Name: zone.Name}
+	}
+	return zone
+}
+
+// forgetEdgeMarks leaves out what an edge pool sets for itself, zone by zone.
+func forgetEdgeMarks(pool *machineset.Pool) {
+	for _, label := range []string{edgeRoleLabel, zoneTypeLabel, zoneGroupLabel, parentZoneLabel} {
+		delete(pool.NodeLabels, label)
+	}
+	pool.Taints = slices.DeleteFunc(pool.Taints, func(taint corev1.Taint) bool {
+		return taint == corev1.Taint{Key: edgeRoleLabel, Effect: corev1.TaintEffectNoSchedule}
+	})
+}
+
+func learnPool(spec *machinev1beta1.AWSMachineProviderConfig) Pool {
+	pool := Pool{
+		InstanceType:      spec.InstanceType,
+		RootVolume:        learnRootVolume(spec.BlockDevices),
+		MetadataService:   spec.MetadataServiceOptions,
+		CPUOptions:        spec.CPUOptions,
+		SpotMarketOptions: spec.SpotMarketOptions,
+	}
+	if spec.MarketType == machinev1beta1.MarketTypeSpot && pool.SpotMarketOptions == nil {
+		pool.SpotMarketOptions = &machinev1beta1.SpotMarketOptions{}
+	}
+	if spec.CapacityReservationID != "" {
+		pool.CapacityReservation = &CapacityReservation{ID: spec.CapacityReservationID, CapacityBlock: spec.MarketType == machinev1beta1.MarketTypeCapacityBlock}
+	}
+	if spec.PlacementGroupName != "" {
+		pool.PlacementGroup = &PlacementGroup{Name: spec.PlacementGroupName, Partition: ptr.Deref(spec.PlacementGroupPartition, 0)}
+	}
+	for _, tag := range spec.Tags {
+		if objectionToTag(tag.Name, tag.Value) == "" && len(pool.UserTags) < maxTags {
+			pool.UserTags = learn.With(pool.UserTags, tag.Name, tag.Value)
+		}
+	}
+	return pool
+}
+
+func learnRootVolume(devices []machinev1beta1.BlockDeviceMappingSpec) RootVolume {
+	for _, device := range devices {
+		if ebs := device.EBS; ebs != nil && ptr.Deref(device.DeviceName, "") == "" {
+			volume := RootVolume{
+				Type:          ptr.Deref(ebs.VolumeType, ""),
+				SizeGiB:       learn.Int32(ptr.Deref(ebs.VolumeSize, 0)),
+				ThroughputMiB: ptr.Deref(ebs.ThroughputMib, 0),
+				KMSKeyARN:     ptr.Deref(ebs.KMSKey.ARN, ""),
+			}
+			if takesIOPS(volume.Type) {
+				volume.IOPS = learn.Int32(ptr.Deref(ebs.Iops, 0))
+			}
+			return volume
+		}
+	}
+	return RootVolume{}
+}
+
+func learnHost(provider *Provider, spec *machinev1beta1.AWSMachineProviderConfig) {
+	host := spec.Placement.Host
+	if host == nil || host.DedicatedHost == nil || host.DedicatedHost.ID == "" {
+		return
+	}
+	if provider.Pool.HostPlacement == nil {
+		provider.Pool.HostPlacement = &HostPlacement{Affinity: machinev1beta1.HostAffinityDedicatedHost}
+	}
+	provider.Pool.HostPlacement.DedicatedHosts = append(provider.Pool.HostPlacement.DedicatedHosts, DedicatedHost{ID: host.DedicatedHost.ID})
+	provider.Cluster.Hosts = append(provider.Cluster.Hosts, Host{ID: host.DedicatedHost.ID, Zone: spec.Placement.AvailabilityZone})
+}
+
+// filteredName is the name in a reference that is nothing but a filter on one Name tag.
+func filteredName(reference machinev1beta1.AWSResourceReference) string {
+	if filters := reference.Filters; len(filters) == 1 && filters[0].Name == "tag:Name" && len(filters[0].Values) == 1 {
+		return filters[0].Values[0]
+	}
+	return ""
+}

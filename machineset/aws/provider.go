@@ -1,0 +1,164 @@
+package aws
+
+import (
+	"cmp"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+	machinev1 "github.com/openshift/api/machine/v1"
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/placement"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// The marks of an edge pool's Nodes.
+const (
+	edgeRoleLabel   = names.NodeRolePrefix + "edge"
+	zoneTypeLabel   = "machine.openshift.io/zone-type"
+	zoneGroupLabel  = "machine.openshift.io/zone-group"
+	parentZoneLabel = "machine.openshift.io/parent-zone-name"
+)
+
+// Provider places one pool on AWS, with a set per zone.
+type Provider struct {
+	Cluster Cluster
+	// Image is the AMI, by ID or by Name tag. Pool.AMIID wins over it.
+	Image machineset.Image
+	Pool  Pool
+	// Path is where Pool is in your resource. The default is platform.aws under the pool's path.
+	Path *field.Path
+}
+
+var _ machineset.ControlPlaneProvider = Provider{}
+
+// ImageQuery asks which image the pool should boot.
+func (p Provider) ImageQuery(pool machineset.Pool) machineset.ImageQuery {
+	return machineset.ImageQuery{
+		Platform:     configv1.AWSPlatformType,
+		InfraID:      p.Cluster.InfraID,
+		Region:       p.Cluster.Region,
+		Architecture: cmp.Or(pool.Architecture, machineset.AMD64),
+		OSStream:     pool.OSStream,
+		Own:          machineset.Image{ID: p.Pool.AMIID},
+	}
+}
+
+// Place implements [machineset.Provider].
+func (p Provider) Place(request machineset.Request) (machineset.Layout, field.ErrorList) {
+	j := p.newJob(request, false)
+	layout := j.layout(j.plan())
+	return layout, field.ErrorList(j.Errs)
+}
+
+// PlaceControlPlane implements [machineset.ControlPlaneProvider].
+func (p Provider) PlaceControlPlane(request machineset.Request) (machineset.ControlPlaneLayout, field.ErrorList) {
+	j := p.newJob(request, true)
+	sites := j.plan()
+	layout := machineset.ControlPlaneLayout{Layout: j.layout(sites)}
+	if len(sites) == 0 {
+		return layout, field.ErrorList(j.Errs)
+	}
+	domains := make([]machinev1.AWSFailureDomain, len(sites))
+	for i, site := range sites {
+		domains[i] = machinev1.AWSFailureDomain{
+			Placement: machinev1.AWSFailureDomainPlacement{AvailabilityZone: site.zone.Name},
+			Subnet:    failureDomainSubnet(site.subnet),
+		}
+	}
+	layout.FailureDomains = &machinev1.FailureDomains{Platform: configv1.AWSPlatformType, AWS: &domains}
+	template := at(j.sharedSpec(), sites[0])
+	template.Placement.AvailabilityZone, template.Subnet = "", machinev1beta1.AWSResourceReference{}
+	layout.ProviderSpec = j.Encode(&template)
+	return layout, field.ErrorList(j.Errs)
+}
+
+// A job places one pool. Its pool and cluster are shallow copies: read them only.
+type job struct {
+	placement.Job
+	cluster   Cluster
+	resources Resources
+	pool      Pool
+	image     machineset.Image
+}
+
+func (p Provider) newJob(request machineset.Request, controlPlane bool) *job {
+	j := &job{Job: placement.NewJob(request, controlPlane, p.Path, "aws"), cluster: p.Cluster, resources: p.Cluster.Compute, pool: p.Pool, image: p.Image}
+	if controlPlane {
+		j.resources = p.Cluster.ControlPlane
+	}
+	if p.Pool.AMIID != "" {
+		j.image = machineset.Image{ID: p.Pool.AMIID}
+		if p.Pool.AMIID == p.Image.ID {
+			j.image = p.Image
+		}
+	}
+	return j
+}
+
+// plan validates the pool and returns its sites, or none if anything is wrong.
+func (j *job) plan() []site {
+	j.validate()
+	sites := j.sites()
+	if len(j.Errs) > 0 {
+		return nil
+	}
+	return sites
+}
+
+func (j *job) layout(sites []site) machineset.Layout {
+	if len(sites) == 0 {
+		return machineset.Layout{}
+	}
+	spec := j.sharedSpec()
+	layout := machineset.Layout{
+		Cluster: machineset.Cluster{InfraID: j.cluster.InfraID, Platform: configv1.PlatformStatus{
+			Type: configv1.AWSPlatformType,
+			AWS:  &configv1.AWSPlatformStatus{Region: j.cluster.Region, IPFamily: cmp.Or(j.cluster.IPFamily, configv1.IPv4)},
+		}},
+		Placements:        make([]machineset.Placement, len(sites)),
+		Scope:             machineset.Scope{Zones: slices.Clone(j.pool.Zones)},
+		DefaultRole:       j.Pool.Name,
+		ImageArchitecture: j.image.Architecture,
+		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
+		Warnings:          j.Warnings,
+	}
+	var defaulted []string
+	if j.pool.InstanceType == "" {
+		defaulted = []string{"instanceType"}
+	}
+	for i, site := range sites {
+		zoned := at(spec, site)
+		layout.Placements[i] = machineset.Placement{
+			FailureDomain: machineset.FailureDomain{Key: site.zone.Name, Zone: site.zone.Name},
+			NameSuffix:    site.zone.Name,
+			ProviderSpec:  j.Encode(&zoned),
+			Defaulted:     defaulted,
+			InstanceType:  site.instanceType,
+		}
+		if j.pool.Edge {
+			markAsEdge(&layout.Placements[i], site.zone)
+			layout.DefaultReplicas++
+		}
+	}
+	return layout
+}
+
+func markAsEdge(p *machineset.Placement, zone Zone) {
+	p.NodeLabels = map[string]string{edgeRoleLabel: "", zoneTypeLabel: string(zone.Type), zoneGroupLabel: zone.Group, parentZoneLabel: zone.Parent}
+	p.Taints = []corev1.Taint{{Key: edgeRoleLabel, Effect: corev1.TaintEffectNoSchedule}}
+}
+
+func failureDomainSubnet(subnet Subnet) *machinev1.AWSResourceReference {
+	if subnet.ID != "" {
+		return &machinev1.AWSResourceReference{Type: machinev1.AWSIDReferenceType, ID: &subnet.ID}
+	}
+	filters := make([]machinev1.AWSResourceFilter, len(subnet.Filters))
+	for i, filter := range subnet.Filters {
+		filters[i] = machinev1.AWSResourceFilter{Name: filter.Name, Values: slices.Clone(filter.Values)}
+	}
+	return &machinev1.AWSResourceReference{Type: machinev1.AWSFiltersReferenceType, Filters: &filters}
+}

@@ -1,0 +1,160 @@
+package installconfig
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/decode"
+	"github.com/poolwright/poolwright/internal/document"
+	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/aws"
+	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/openstack"
+)
+
+// MaxSize is the largest install-config that Parse reads, in bytes.
+const MaxSize = 4 << 20
+
+// ErrUnsupportedPlatform is in the error for a platform other than AWS, Azure and OpenStack.
+var ErrUnsupportedPlatform = errors.New("unsupported platform")
+
+// Options holds what an install-config does not say. The zero value is ready to use.
+type Options struct {
+	// InfraID is the cluster's infrastructure name. Building needs it.
+	InfraID string
+	// Release is the OpenShift version that the file is for, such as 4.20 or
+	// 5.0.1. The default is 5.0. Before 5.0 there is no default OS stream, and no
+	// pool becomes Cluster API unless it says so.
+	Release string
+}
+
+// Config is what an install-config says about machines.
+type Config struct {
+	// Name is the cluster's name.
+	Name     string
+	Platform configv1.PlatformType
+	// FeatureGates lists the enabled gates that concern machines, sorted.
+	FeatureGates []configv1.FeatureGateName
+	// TaintPropagation says that the release's Cluster API passes taints on to Nodes.
+	TaintPropagation bool
+
+	// One of these holds the facts that the file states. Add those that only the
+	// cloud knows before you call Compute or ControlPlane.
+	AWS       *aws.Cluster
+	Azure     *azure.Cluster
+	OpenStack *openstack.Cluster
+
+	controlPlane Pool
+	compute      []Pool
+	// implicitEdge is nil unless an edge subnet would add a pool.
+	implicitEdge *Pool
+}
+
+// file is the part of an install-config that is read at all.
+type file struct {
+	Metadata struct {
+		Name string `json:"name"`
+	} `json:"metadata"`
+	ControlPlane  json.RawMessage            `json:"controlPlane"`
+	Compute       []json.RawMessage          `json:"compute"`
+	Platform      map[string]json.RawMessage `json:"platform"`
+	FeatureSet    configv1.FeatureSet        `json:"featureSet"`
+	FeatureGates  []string                   `json:"featureGates"`
+	OSImageStream string                     `json:"osImageStream"`
+	Publish       string                     `json:"publish"`
+	Networking    struct {
+		MachineCIDR    string `json:"machineCIDR"`
+		MachineNetwork []struct {
+			CIDR string `json:"cidr"`
+		} `json:"machineNetwork"`
+	} `json:"networking"`
+}
+
+// A parser gathers every problem in one file.
+type parser struct {
+	file    file
+	options Options
+	since5  bool
+	config  Config
+	cloud   cloud
+	errs    check.Errors
+}
+
+// Parse reads an install-config in YAML or JSON, in UTF-8 or UTF-16. Problems
+// with its fields come all at once, as [machineset.FieldErrors]; those that depend
+// on facts or on merged values come when a pool is built.
+func Parse(data []byte, options Options) (*Config, error) {
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("the install-config is larger than %d MiB; check that it is the right file", MaxSize>>20)
+	}
+	since5, err := isSince5(options.Release)
+	if err != nil {
+		return nil, err
+	}
+	content, err := document.One(data)
+	if err != nil {
+		return nil, fmt.Errorf("reading the install-config: %w", err)
+	}
+	if content[0] != '{' {
+		return nil, errors.New("this is not an install-config: it should be a mapping with a platform key")
+	}
+	p := parser{options: options, since5: since5}
+	if _, errs := decode.JSON(content, &p.file, nil); len(errs) > 0 {
+		return nil, machineset.FieldErrors(errs)
+	}
+	p.config.Name, p.config.TaintPropagation = p.file.Metadata.Name, since5
+	p.readGates()
+	if err := p.readPlatform(); err != nil {
+		return nil, err
+	}
+	p.readPools()
+	if len(p.errs) > 0 {
+		return nil, machineset.FieldErrors(p.errs)
+	}
+	return &p.config, nil
+}
+
+// A cloud is one platform's part in reading pools.
+type cloud struct {
+	key string
+	// readPool decodes the pool's section for this cloud, which may be absent, and merges the defaults in.
+	readPool func(pool *Pool, section json.RawMessage)
+}
+
+func (p *parser) readPlatform() error {
+	readers := map[string]func(json.RawMessage, *field.Path){"aws": p.readAWS, "azure": p.readAzure, "openstack": p.readOpenStack}
+	keys := slices.DeleteFunc(check.SortedKeys(p.file.Platform), func(key string) bool { return isAbsent(p.file.Platform[key]) })
+	path := field.NewPath("platform")
+	if len(keys) != 1 {
+		return machineset.FieldErrors{field.Required(path, "give exactly one of aws, azure and openstack")}
+	}
+	p.cloud.key = strings.ToLower(keys[0])
+	read, ok := readers[p.cloud.key]
+	if !ok {
+		return fmt.Errorf("%w %.40q: machines can be built for aws, azure and openstack", ErrUnsupportedPlatform, keys[0])
+	}
+	read(p.file.Platform[keys[0]], path.Child(p.cloud.key))
+	return nil
+}
+
+func isAbsent(section json.RawMessage) bool { return len(section) == 0 || string(section) == "null" }
+
+// strict decodes a pool or a part of one, where an unknown key is a mistake.
+func (p *parser) strict(section json.RawMessage, into any, path *field.Path) {
+	if !isAbsent(section) {
+		p.errs = append(p.errs, decode.Strict(section, into, path)...)
+	}
+}
+
+// lenient decodes a section that also holds keys which do not concern machines.
+func (p *parser) lenient(section json.RawMessage, into any, path *field.Path) {
+	_, errs := decode.JSON(section, into, path)
+	p.errs = append(p.errs, errs...)
+}

@@ -1,0 +1,136 @@
+package openstack
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	configv1 "github.com/openshift/api/config/v1"
+	machinev1 "github.com/openshift/api/machine/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/internal/placement"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// Provider places one pool on OpenStack, with a set per pairing of compute zone,
+// volume zone and volume type. Sets are named by index.
+type Provider struct {
+	Cluster Cluster
+	// Image is a Glance image by Name, or the URL of the file that was uploaded as infraID-rhcos.
+	Image machineset.Image
+	Pool  Pool
+	// Path is where Pool is in your resource. The default is platform.openstack under the pool's path.
+	Path *field.Path
+}
+
+var _ machineset.ControlPlaneProvider = Provider{}
+
+// ImageQuery asks which image the pool should boot.
+func (p Provider) ImageQuery(pool machineset.Pool) machineset.ImageQuery {
+	return machineset.ImageQuery{
+		Platform:     configv1.OpenStackPlatformType,
+		InfraID:      p.Cluster.InfraID,
+		Architecture: cmp.Or(pool.Architecture, machineset.AMD64),
+		OSStream:     pool.OSStream,
+	}
+}
+
+// Place implements [machineset.Provider].
+func (p Provider) Place(request machineset.Request) (machineset.Layout, field.ErrorList) {
+	j := p.newJob(request, false)
+	layout := j.layout(j.plan())
+	return layout, field.ErrorList(j.Errs)
+}
+
+// PlaceControlPlane implements [machineset.ControlPlaneProvider].
+func (p Provider) PlaceControlPlane(request machineset.Request) (machineset.ControlPlaneLayout, field.ErrorList) {
+	j := p.newJob(request, true)
+	if replicas := j.Pool.Replicas; replicas != nil && *replicas == 1 {
+		j.Errs.Invalid(j.Path, "replicas", *replicas, "OpenShift on OpenStack needs 3 or 5 control plane machines")
+	}
+	sites := j.plan()
+	layout := machineset.ControlPlaneLayout{Layout: j.layout(sites)}
+	if len(sites) == 0 {
+		return layout, field.ErrorList(j.Errs)
+	}
+	if len(sites) > 1 || sites[0] != (site{}) {
+		layout.FailureDomains = &machinev1.FailureDomains{Platform: configv1.OpenStackPlatformType}
+		for _, site := range sites {
+			domain := machinev1.OpenStackFailureDomain{AvailabilityZone: site.zone}
+			if j.pool.RootVolume != nil {
+				domain.RootVolume = &machinev1.RootVolume{AvailabilityZone: site.volumeZone, VolumeType: site.volumeType}
+			}
+			layout.FailureDomains.OpenStack = append(layout.FailureDomains.OpenStack, domain)
+		}
+	}
+	template := j.sharedSpec()
+	moveTo(template, site{}, j.serverGroup(site{}))
+	layout.ProviderSpec = j.Encode(template)
+	return layout, field.ErrorList(j.Errs)
+}
+
+// A job places one pool. Its pool and cluster are shallow copies: read them only.
+type job struct {
+	placement.Job
+	cluster   Cluster
+	resources Resources
+	pool      Pool
+	image     machineset.Image
+	size      machineset.InstanceType
+}
+
+func (p Provider) newJob(request machineset.Request, controlPlane bool) *job {
+	j := &job{Job: placement.NewJob(request, controlPlane, p.Path, "openstack"), cluster: p.Cluster, resources: p.Cluster.Compute, pool: p.Pool, image: p.Image}
+	if controlPlane {
+		j.resources = p.Cluster.ControlPlane
+	}
+	j.size = placement.InstanceType(p.Cluster.InstanceTypes, p.Pool.InstanceType)
+	return j
+}
+
+// plan validates the pool and returns its sites, or none if anything is wrong.
+func (j *job) plan() []site {
+	j.validate()
+	sites := j.sites()
+	if len(j.Errs) > 0 {
+		return nil
+	}
+	return sites
+}
+
+func (j *job) layout(sites []site) machineset.Layout {
+	if len(sites) == 0 {
+		return machineset.Layout{}
+	}
+	spec := j.sharedSpec()
+	layout := machineset.Layout{
+		Cluster: machineset.Cluster{InfraID: j.cluster.InfraID, Platform: configv1.PlatformStatus{
+			Type: configv1.OpenStackPlatformType,
+			OpenStack: &configv1.OpenStackPlatformStatus{
+				CloudName:            spec.CloudName,
+				APIServerInternalIPs: slices.Clone(j.cluster.APIVIPs),
+				IngressIPs:           slices.Clone(j.cluster.IngressVIPs),
+				LoadBalancer:         &configv1.OpenStackPlatformLoadBalancer{Type: cmp.Or(j.cluster.LoadBalancerType, configv1.LoadBalancerTypeOpenShiftManagedDefault)},
+			},
+		}},
+		Placements:        make([]machineset.Placement, len(sites)),
+		Scope:             machineset.Scope{Zones: slices.Clone(j.pool.Zones), Exact: true},
+		LabelSetsWithRole: true,
+		ImageArchitecture: j.image.Architecture,
+		Secrets:           []string{spec.UserDataSecret.Name, spec.CloudsSecret.Name},
+		Warnings:          j.Warnings,
+	}
+	for i, site := range sites {
+		group := j.serverGroup(site)
+		moveTo(spec, site, group)
+		layout.Placements[i] = machineset.Placement{
+			FailureDomain: machineset.FailureDomain{Key: site.key(), Zone: site.zone},
+			NameSuffix:    strconv.Itoa(i),
+			ProviderSpec:  j.Encode(spec),
+			InstanceType:  j.size,
+			ServerGroup:   group,
+		}
+	}
+	return layout
+}

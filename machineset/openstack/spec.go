@@ -1,0 +1,92 @@
+package openstack
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	machinev1alpha1 "github.com/openshift/api/machine/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/providerspec"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+type providerSpec = machinev1alpha1.OpenstackProviderSpec
+
+// The server metadata that the installer sets. It finds what to destroy by the second.
+const (
+	nameKey      = "Name"
+	clusterIDKey = "openshiftClusterID"
+)
+
+func clusterTag(infraID string) string { return clusterIDKey + "=" + infraID }
+
+// sharedSpec is the provider spec before it is moved to a site. It shares memory
+// with the inputs, and leaves the package only as JSON.
+func (j *job) sharedSpec() *providerSpec {
+	infraID := j.cluster.InfraID
+	spec := &providerSpec{
+		TypeMeta:       metav1.TypeMeta{APIVersion: "machine.openshift.io/v1alpha1", Kind: providerspec.OpenStackKind},
+		CloudName:      cmp.Or(j.cluster.CloudName, "openstack"),
+		CloudsSecret:   &corev1.SecretReference{Name: cmp.Or(j.cluster.CredentialsSecret, "openstack-cloud-credentials"), Namespace: names.MachineAPINamespace},
+		UserDataSecret: &corev1.SecretReference{Name: j.UserDataSecret(j.resources.UserDataSecret)},
+		Flavor:         j.pool.InstanceType,
+		ConfigDrive:    new(j.cluster.ConfigDrive),
+		Ports:          j.pool.AdditionalPorts,
+		SecurityGroups: j.securityGroups(),
+		Tags:           append([]string{clusterTag(infraID)}, j.pool.Tags...),
+		ServerMetadata: map[string]string{nameKey: infraID + "-" + j.Kind(), clusterIDKey: infraID},
+	}
+	maps.Copy(spec.ServerMetadata, j.pool.ServerMetadata)
+	spec.Networks, spec.PrimarySubnet = j.clusterNetworks()
+	for _, id := range j.pool.AdditionalNetworkIDs {
+		spec.Networks = append(spec.Networks, machinev1alpha1.NetworkParam{UUID: id, NoAllowedAddressPairs: true})
+	}
+	image := cmp.Or(j.image.Name, names.GlanceImage(infraID))
+	if volume := j.pool.RootVolume; volume != nil {
+		spec.RootVolume = &machinev1alpha1.RootVolume{SourceUUID: image, Size: int(volume.SizeGiB)}
+	} else {
+		spec.Image = image
+	}
+	return spec
+}
+
+func moveTo(spec *providerSpec, site site, group *machineset.ServerGroup) {
+	spec.AvailabilityZone = site.zone
+	if spec.RootVolume != nil {
+		spec.RootVolume.Zone, spec.RootVolume.VolumeType = site.volumeZone, site.volumeType
+	}
+	if group != nil {
+		spec.ServerGroupID, spec.ServerGroupName = group.ID, group.Name
+	}
+}
+
+func (j *job) clusterNetworks() (networks []machinev1alpha1.NetworkParam, primarySubnet string) {
+	if len(j.cluster.Networks) > 0 {
+		return slices.Clip(j.cluster.Networks), j.cluster.PrimarySubnet
+	}
+	port := j.cluster.Port
+	if port == nil {
+		tagged := machinev1alpha1.SubnetParam{Filter: machinev1alpha1.SubnetFilter{Tags: clusterTag(j.cluster.InfraID)}}
+		return []machinev1alpha1.NetworkParam{{Subnets: []machinev1alpha1.SubnetParam{tagged}}}, j.cluster.PrimarySubnet
+	}
+	network := machinev1alpha1.NetworkParam{Filter: machinev1alpha1.Filter{ID: port.Network.ID, Name: port.Network.Name}}
+	for _, subnet := range port.Subnets {
+		network.Subnets = append(network.Subnets, machinev1alpha1.SubnetParam{Filter: machinev1alpha1.SubnetFilter{ID: subnet.ID, Name: subnet.Name}})
+	}
+	return []machinev1alpha1.NetworkParam{network}, cmp.Or(j.cluster.PrimarySubnet, port.Subnets[0].ID)
+}
+
+func (j *job) securityGroups() []machinev1alpha1.SecurityGroupParam {
+	groups := slices.Clip(j.resources.SecurityGroups)
+	if len(groups) == 0 {
+		groups = []machinev1alpha1.SecurityGroupParam{{Name: j.cluster.InfraID + "-" + j.Kind()}}
+	}
+	for _, id := range j.pool.AdditionalSecurityGroupIDs {
+		groups = append(groups, machinev1alpha1.SecurityGroupParam{UUID: id})
+	}
+	return groups
+}
