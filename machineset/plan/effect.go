@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+var effectsByStrength = []Effect{NoMachines, NewMachines, RunningMachines, ReplacesMachines}
+
+// inPlaceFields are those that Cluster API passes on to the Machines that a set already has.
+var inPlaceFields = []string{
+	"spec.template.metadata", "spec.template.spec.taints", "spec.template.spec.deletion",
+	"spec.template.spec.minReadySeconds", "spec.template.spec.readinessGates",
+}
+
+func effectOf(set *unstructured.Unstructured, id objectID, field string) Effect {
+	switch {
+	case !strings.HasPrefix(field, "spec.template"):
+		return NoMachines
+	case id.isClusterAPI() && slices.ContainsFunc(inPlaceFields, func(prefix string) bool { return strings.HasPrefix(field, prefix) }):
+		return RunningMachines
+	case id.GroupKind == machineDeployment && strategyPath.object(set.Object)["type"] != "OnDelete":
+		return ReplacesMachines
+	}
+	return NewMachines
+}
+
+var effectPhrases = map[Effect]string{
+	NoMachines:       "changes only the set",
+	NewMachines:      "changes new machines only",
+	RunningMachines:  "changes running machines in place",
+	ReplacesMachines: "replaces its machines",
+}
+
+// describeUpdate says why a set is updated, and what that does to machines.
+func (m *member) describeUpdate(set *unstructured.Unstructured, fields []string) Write {
+	w := Write{Action: Update, Object: set, Fields: fields, Reason: Scaled, Effect: NoMachines, Machines: m.next.replicas - m.now.replicas}
+	if fields[0] == recordField && len(fields) == 1 {
+		w.Reason, w.Message = Recorded, recordedMessage
+		return w
+	}
+	var phrases []string
+	if w.Machines != 0 {
+		phrases = append(phrases, fmt.Sprintf("scales from %d to %d", m.now.replicas, m.next.replicas))
+		if w.Effect = NewMachines; w.Machines < 0 {
+			w.Effect = RunningMachines
+		}
+	}
+	for strength, effect := range effectsByStrength {
+		if !slices.ContainsFunc(fields, func(field string) bool {
+			return field != "spec.replicas" && effectOf(set, m.live.id, field) == effect
+		}) {
+			continue
+		}
+		w.Reason = Changed
+		if effect != NoMachines || len(phrases) == 0 && !slices.ContainsFunc(fields, reachesMachines) {
+			phrases = append(phrases, effectPhrases[effect])
+		}
+		if strength > slices.Index(effectsByStrength, w.Effect) {
+			w.Effect = effect
+		}
+	}
+	w.Message = strings.Join(phrases, ", ")
+	if m.live.id.isClusterAPI() && slices.Contains(fields, "spec.template.spec.infrastructureRef.name") {
+		w.Message += "; the template differs in " + strings.Join(m.spec.changed, ", ")
+	}
+	return w
+}
+
+func reachesMachines(field string) bool { return strings.HasPrefix(field, "spec.template") }

@@ -1,0 +1,167 @@
+package plan
+
+import (
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// A Plan is what to write, what is left alone, and how the pools stand.
+type Plan struct {
+	// Writes must be made in order, stopping at the first failure.
+	Writes []Write
+	// Notes tell what the plan does not do, and why.
+	Notes []Note
+	// Pools has the live status of each wanted pool, and then of each deleted one.
+	Pools []PoolStatus
+
+	// Added, Removed and Replaced count the machines that Writes affect.
+	Added, Removed, Replaced int32
+	// Growth describes the added machines, for a quota check: a copy of each growing
+	// set whose replicas are only the increase, with its template. Never write these.
+	Growth []machineset.Object
+}
+
+// Done says that nothing is left to write, wait for or resolve. A finalizer can go once it holds.
+func (p Plan) Done() bool {
+	return len(p.Writes) == 0 && !slices.ContainsFunc(p.Notes, func(note Note) bool { return note.Outcome != Kept })
+}
+
+// A Write is one call to the API server.
+type Write struct {
+	Action Action
+	// Object is an *unstructured.Unstructured. For an update it is the whole live
+	// object, changed, with its resourceVersion, so a concurrent edit is a conflict.
+	Object machineset.Object
+	// Pool is the name of the pool that Object belongs to.
+	Pool string
+
+	Reason  Reason
+	Message string
+	// Fields are the sorted paths that an update changes.
+	Fields []string
+	// Effect is the strongest effect that the write has on machines.
+	Effect Effect
+	// Machines is how many machines the write adds or, if negative, removes.
+	Machines int32
+}
+
+// Preconditions keeps a delete from reaching a later object of the same name.
+func (w Write) Preconditions() metav1.Preconditions {
+	if w.Object == nil || w.Object.GetUID() == "" {
+		return metav1.Preconditions{}
+	}
+	return metav1.Preconditions{UID: new(w.Object.GetUID())}
+}
+
+// Action is the verb of a write.
+type Action string
+
+// The actions.
+const (
+	Create Action = "Create"
+	Update Action = "Update"
+	Delete Action = "Delete"
+)
+
+// Effect says which machines a write reaches.
+type Effect string
+
+// The effects, weakest first.
+const (
+	// NoMachines means that no machine, present or future, is any different.
+	NoMachines Effect = "NoMachines"
+	// NewMachines means that running machines stay as they are.
+	NewMachines Effect = "NewMachines"
+	// RunningMachines means that running machines are changed in place, or removed.
+	RunningMachines Effect = "RunningMachines"
+	// ReplacesMachines means that a MachineDeployment rolls all its machines.
+	ReplacesMachines Effect = "ReplacesMachines"
+)
+
+// A Note is about an object that the plan does not bring into line.
+type Note struct {
+	Outcome Outcome
+	Reason  Reason
+	// Message gives the cause, and the cure if there is one.
+	Message string
+
+	Pool                  string
+	Kind, Namespace, Name string
+	// Fields are the paths concerned, if the note is about some.
+	Fields []string
+}
+
+// Outcome says what follows from a note.
+type Outcome string
+
+// The outcomes.
+const (
+	// Held is work that a later plan will do.
+	Held Outcome = "Held"
+	// Refused is work that no plan will do until someone acts.
+	Refused Outcome = "Refused"
+	// Kept is a difference that stays on purpose.
+	Kept Outcome = "Kept"
+)
+
+// Reason is the cause of a write or a note. It fits a status condition.
+type Reason string
+
+// The reasons for writes.
+const (
+	// Missing: the pool needs an object that does not exist.
+	Missing Reason = "Missing"
+	// Changed: a field other than a set's replicas differs.
+	Changed Reason = "Changed"
+	// Scaled: only a set's replicas differ.
+	Scaled Reason = "Scaled"
+	// Recorded: only the record of what was written differs.
+	Recorded Reason = "Recorded"
+	// Adopted: the object is marked as ours, and nothing else.
+	Adopted Reason = "Adopted"
+	// ZoneRemoved: the pool's own spec excludes the set's failure domain.
+	ZoneRemoved Reason = "ZoneRemoved"
+	// PoolDeleted: the pool is in Options.Delete.
+	PoolDeleted Reason = "PoolDeleted"
+	// Unused: no set needs the template or autoscaler any more.
+	Unused Reason = "Unused"
+)
+
+// The reasons for notes.
+const (
+	// AwaitingMachines holds a shrinking set until the machines that replace its own are ready.
+	AwaitingMachines Reason = "AwaitingMachines"
+	// GrowthHeld holds a growing set because of Options.HoldGrowth.
+	GrowthHeld Reason = "GrowthHeld"
+	// AfterAdoption holds a write for the plan that follows an adoption.
+	AfterAdoption Reason = "AfterAdoption"
+	// Terminating holds an object that is being deleted.
+	Terminating Reason = "Terminating"
+	// TemplateInUse holds a template while a set on its way out refers to it, and keeps one that another set does.
+	TemplateInUse Reason = "TemplateInUse"
+
+	// NameTaken refuses a name that an object which is not ours has.
+	NameTaken Reason = "NameTaken"
+	// NotAdoptable refuses a set that adoption was asked for.
+	NotAdoptable Reason = "NotAdoptable"
+	// ManagementChanged refuses a pool whose live sets are of another API or kind.
+	ManagementChanged Reason = "ManagementChanged"
+	// NotAuthoritative refuses the twin of a mirrored pair that only follows the other.
+	NotAuthoritative Reason = "NotAuthoritative"
+	// ForeignAutoscaler refuses to size a set that someone else autoscales.
+	ForeignAutoscaler Reason = "ForeignAutoscaler"
+	// Duplicate refuses a set that has the same marks as an older one.
+	Duplicate Reason = "Duplicate"
+	// Unreadable refuses an object whose record, version or replicas are not understood.
+	Unreadable Reason = "Unreadable"
+
+	// NotInFacts keeps a set whose failure domain the facts no longer have.
+	NotInFacts Reason = "NotInFacts"
+	// DefaultMoved keeps the live value of a field that the pool leaves to a default.
+	DefaultMoved Reason = "DefaultMoved"
+	// ForeignFields keeps the fields that someone else added to a machine spec.
+	ForeignFields Reason = "ForeignFields"
+)

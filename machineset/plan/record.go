@@ -1,0 +1,75 @@
+package plan
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
+)
+
+// The annotations that a plan adds to the marks of package machineset.
+const (
+	// OwnerAnnotation holds [Options.Owner]. Removing it lets go of an object.
+	OwnerAnnotation = names.Prefix + "owner"
+	// RecordAnnotation holds the names of the fields that were last written, so that
+	// they can be told from other people's. docs/plan.md has its format.
+	RecordAnnotation = names.Prefix + "record"
+)
+
+const recordVersion = 1
+
+var (
+	ownerPath  = annotationPath(OwnerAnnotation)
+	recordPath = annotationPath(RecordAnnotation)
+	domainPath = annotationPath(machineset.FailureDomainAnnotation)
+	poolPath   = labelPath(machineset.PoolLabel)
+)
+
+// A record is all that one plan tells the next. It is stored in users' clusters:
+// a change to its meaning needs a new version.
+type record struct {
+	Version int `json:"version"`
+
+	// Zone is needed once the failure domain is no longer built.
+	Zone string `json:"zone,omitempty"`
+	// Architecture says whether the live image and instance type can still serve.
+	Architecture machineset.Architecture `json:"architecture,omitempty"`
+	// Autoscaled says that a Cluster API set's bounds are ours.
+	Autoscaled bool `json:"autoscaled,omitempty"`
+	// Incoming is how many of the set's machines take over from others, which wait for them.
+	Incoming int32 `json:"incoming,omitempty"`
+	// Late says that the facts added the set to a running pool, so it only takes growth.
+	Late bool `json:"late,omitempty"`
+
+	Fields merge.Fields `json:"fields,omitempty"`
+	// MachineSpec holds the fields of the provider spec, or of the template that the set refers to.
+	MachineSpec merge.Fields `json:"machineSpec,omitempty"`
+}
+
+var errDamagedRecord = errors.New("its record is damaged; remove the annotation " + RecordAnnotation + " to start a new one")
+
+// readRecord gives a zero version if the object has no record.
+func readRecord(object map[string]any) (record, error) {
+	text := recordPath.text(object)
+	if text == "" {
+		return record{}, nil
+	}
+	var r record
+	err := json.Unmarshal([]byte(text), &r)
+	switch {
+	case r.Version > recordVersion:
+		return record{}, fmt.Errorf("its record has version %d and this release reads %d; upgrade the operator", r.Version, recordVersion)
+	case err != nil || r.Version < 1 || r.Incoming < 0:
+		return record{}, errDamagedRecord
+	}
+	return r, nil
+}
+
+func (r record) store(object map[string]any) {
+	r.Version = recordVersion
+	text, _ := json.Marshal(r) // strings, numbers and maps of them cannot fail
+	recordPath.set(object, string(text))
+}
