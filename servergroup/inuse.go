@@ -35,7 +35,7 @@ var machineSpecs = map[schema.GroupKind]string{
 // Cluster API's OpenStackMachines, OpenStackServers and
 // OpenStackMachineTemplates, typed or unstructured. Other kinds are ignored. An
 // object that cannot be read is an error, since its group might be deleted.
-func InUse(objects []runtime.Object) ([]Filter, error) {
+func InUse[T runtime.Object](objects []T) ([]Filter, error) {
 	filters := sets.New[Filter]()
 	for i, obj := range objects {
 		found, err := filtersOf(obj)

@@ -47,7 +47,7 @@ func TestInUse(t *testing.T) {
 		{Name: "gpu"}, {Name: "master"}, {Name: "worker"}, {ID: "1", Name: "both"}, {ID: "2"}, {ID: "3"}, {ID: "4"},
 	}, filters)
 
-	filters, err = servergroup.InUse(nil)
+	filters, err = servergroup.InUse[runtime.Object](nil)
 	require.NoError(t, err)
 	assert.Empty(t, filters)
 }

@@ -53,7 +53,7 @@ func TestBadInput(t *testing.T) {
 		"resolve[0].name":        {`resolve: [{id: x, name: a}]`, "-"},
 		"wanted[0].policy":       {`wanted: [{name: a, policy: near}]`, "-"},
 		"live[0].policy":         {`live: [{id: x, policy: near}]`, "-"},
-		"wnated":                 {`wnated: []`, "-"},
+		"groups":                 {`groups: []`, "-"},
 		"-apply needs -cloud":    {`wanted: []`, "-apply -"},
 		"a FILE of your own":     {"", "-apply -cloud prod"},
 		`cloud "prod" not found`: {"", "-cloud prod"},
