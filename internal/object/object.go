@@ -48,6 +48,9 @@ func Copy(obj runtime.Object) (*unstructured.Unstructured, error) {
 	if _, shared := obj.(runtime.Unstructured); err != nil || !shared {
 		return read, err
 	}
+	if isPlain(read.Object, 0) {
+		return read.DeepCopy(), nil
+	}
 	data, err := utiljson.Marshal(read.Object)
 	var content map[string]any
 	if err == nil {
