@@ -70,3 +70,6 @@ func (r release) after(other release) bool {
 		cmp.Compare(r.stamp, other.stamp), cmp.Compare(r.build, other.build),
 	) > 0
 }
+
+// isNewer compares the releases in two versions or image names.
+func isNewer(version, than string) bool { return parseRelease(version).after(parseRelease(than)) }

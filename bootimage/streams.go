@@ -14,13 +14,13 @@ import (
 )
 
 const (
-	maxStreamSize = 16 << 20
+	maxInputSize  = 16 << 20
 	configMapName = "coreos-bootimages"
 	// defaultOSStream is what every release before OS streams calls its only one.
 	defaultOSStream = "rhel-9"
 )
 
-var errTooLarge = fmt.Errorf("it is larger than %d MiB, and a release's is well under 1 MiB; check that it is the right file", maxStreamSize>>20)
+var errTooLarge = fmt.Errorf("it is larger than %d MiB, and a release's is well under 1 MiB; check that it is the right file", maxInputSize>>20)
 
 // Streams is the stream metadata of one release: a stream for each operating
 // system that it can boot. It never changes, so goroutines may share it.
@@ -88,7 +88,7 @@ type manifest struct {
 }
 
 func parse(data []byte) (*Streams, error) {
-	if len(data) > maxStreamSize {
+	if len(data) > maxInputSize {
 		return nil, errTooLarge
 	}
 	data, err := document.One(data)
@@ -120,7 +120,7 @@ func fromBare(data []byte) (*Streams, error) {
 }
 
 func fromKeys(single, multiple string) (*Streams, error) {
-	if len(single)+len(multiple) > maxStreamSize {
+	if len(single)+len(multiple) > maxInputSize {
 		return nil, errTooLarge
 	}
 	named, err := decodeNamed(multiple)

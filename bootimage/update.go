@@ -1,0 +1,104 @@
+package bootimage
+
+import (
+	"errors"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// Options are facts about the cluster, and evidence of which images are stock.
+// The less they say, the more is skipped.
+type Options struct {
+	// Architecture is the control plane's, in either spelling. It stands in for a
+	// set's missing autoscaler annotation capacity.cluster-autoscaler.kubernetes.io/labels.
+	Architecture machineset.Architecture
+	// MultiArch says that the cluster runs the multi-architecture payload, so that
+	// Architecture holds for the control plane alone.
+	MultiArch bool
+	// InfraID identifies the cluster's own uploads on Azure and OpenStack. It
+	// defaults to the cluster that the object names.
+	InfraID string
+	// Known holds the stream metadata of other releases. An image that they list
+	// is stock, and its release is known, which is what stops a downgrade on AWS.
+	Known []*Streams
+
+	// Region is the AWS region, for an object that names neither a region nor a zone.
+	Region string
+	// AMIOwners maps AMI IDs to the accounts that own them, as EC2 reports it.
+	AMIOwners map[string]string
+	// WindowsLicenseAMIs lists AMIs that include a Windows license, which the owner
+	// does not show. It is needed only for those that no given stream lists.
+	WindowsLicenseAMIs []string
+
+	// AzureStack says that the cloud is an Azure Stack Hub, which has no marketplace image.
+	AzureStack bool
+
+	// GlanceImage is the name under which the caller has uploaded the disk that
+	// [Resolve] gives for the object's OS stream and architecture. Without it,
+	// OpenStack objects are skipped.
+	GlanceImage string
+	// EarlierGlanceImages lists the caller's earlier uploads, which may be replaced.
+	// The names that Resolve gives need no listing.
+	EarlierGlanceImages []string
+}
+
+// Update decides whether a Machine API MachineSet or ControlPlaneMachineSet, typed
+// or unstructured, should get the image that streams has for it. The object's OS
+// stream label picks the stream. Only the image changes, and deciding again on
+// the changed object gives [Current].
+//
+// An error means bad input, such as a missing provider spec; where a field is at
+// fault it wraps [machineset.FieldErrors]. The decision is then [Skipped].
+func Update(streams *Streams, set runtime.Object, options Options) (Decision, error) {
+	return UpdateWithTemplate(streams, set, nil, options)
+}
+
+// UpdateWithTemplate is [Update] for a Cluster API MachineSet or MachineDeployment
+// and the machine template that it refers to. Templates are immutable, so the
+// change is a new template under a new name, and the set pointing at it.
+//
+// Machine API objects have no template; for them it is ignored.
+func UpdateWithTemplate(streams *Streams, set, template runtime.Object, options Options) (Decision, error) {
+	return update(streams, set, func(templateKey) runtime.Object { return template }, options)
+}
+
+// UpdateAll decides for every set among objects, in order, and finds each Cluster
+// API set's template there too. It ignores objects of other kinds. A bad object
+// does not stop the rest: it is [Skipped], and the error joins all such errors.
+func UpdateAll[T runtime.Object](streams *Streams, objects []T, options Options) (Decisions, error) {
+	var sets []runtime.Object
+	templates := map[templateKey]runtime.Object{}
+	for _, obj := range objects {
+		kind, err := object.KindOf(obj)
+		if err != nil || isSet(kind.GroupKind()) {
+			sets = append(sets, obj)
+		} else if named, ok := any(obj).(metav1.Object); ok {
+			templates[templateKey{kind.Kind, named.GetNamespace(), named.GetName()}] = obj
+		}
+	}
+	decisions, errs := make(Decisions, len(sets)), make([]error, len(sets))
+	for i, set := range sets {
+		decisions[i], errs[i] = update(streams, set, func(key templateKey) runtime.Object { return templates[key] }, options)
+	}
+	return decisions, errors.Join(errs...)
+}
+
+func update(streams *Streams, set runtime.Object, templates func(templateKey) runtime.Object, options Options) (Decision, error) {
+	s, err := readSet(set)
+	if err != nil {
+		return Decision{Outcome: Skipped, Reason: ReasonInvalidInput, Message: err.Error()}, err
+	}
+	s.streams, s.options = streams, options
+	decision, err := s.decide(templates)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", s, err)
+		decision = Decision{Outcome: Skipped, Reason: ReasonInvalidInput, Message: err.Error()}
+	}
+	decision.Kind, decision.Namespace, decision.Name = s.kind.Kind, s.namespace, s.name
+	return decision, err
+}
