@@ -1,0 +1,112 @@
+package azureclient
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v9"
+	"k8s.io/utils/ptr"
+
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// A size is a VM size in one region.
+type size struct {
+	machineset.InstanceType
+	// zones has the banned ones too.
+	zones, banned []string
+}
+
+// sizes returns a region's sizes, sorted by name.
+func (c Client) sizes(ctx context.Context, region string) ([]size, error) {
+	if c.SKUs == nil {
+		return nil, fmt.Errorf("%w: set Client.SKUs", ErrNoService)
+	}
+	if err := checkRegion(region); err != nil {
+		return nil, err
+	}
+	here := location(region)
+	pages := c.SKUs.NewListPager(&armcompute.ResourceSKUsClientListOptions{Filter: new("location eq '" + here + "'")})
+	skus, err := all(ctx, pages, func(page armcompute.ResourceSKUsClientListResponse) []*armcompute.ResourceSKU { return page.Value })
+	if err != nil {
+		return nil, fmt.Errorf("reading the VM sizes of %s: %w", here, err)
+	}
+	var sizes []size
+	for _, sku := range skus {
+		// Disks and hosts are listed too, and so are other regions where the filter is not supported.
+		if strings.EqualFold(ptr.Deref(sku.ResourceType, ""), "virtualMachines") && sku.Name != nil && includes(sku.Locations, here) {
+			sizes = append(sizes, readSize(sku, here))
+		}
+	}
+	if len(sizes) == 0 {
+		return nil, fmt.Errorf("region %q has no VM sizes for this subscription; check its name", region)
+	}
+	slices.SortStableFunc(sizes, func(a, b size) int { return cmp.Compare(a.Name, b.Name) })
+	return sizes, nil
+}
+
+// includes takes a list of no locations to mean all.
+func includes(locations []*string, here string) bool {
+	return len(locations) == 0 || slices.ContainsFunc(values(locations), func(name string) bool { return location(name) == here })
+}
+
+func readSize(sku armcompute.ResourceSKU, here string) size {
+	s := size{InstanceType: readCapabilities(sku)}
+	for _, info := range values(sku.LocationInfo) {
+		if location(ptr.Deref(info.Location, here)) == here {
+			s.zones = append(s.zones, values(info.Zones)...)
+		}
+	}
+	for _, restriction := range values(sku.Restrictions) {
+		info := ptr.Deref(restriction.RestrictionInfo, armcompute.ResourceSKURestrictionInfo{})
+		if !includes(slices.Concat(info.Locations, restriction.Values), here) {
+			continue
+		}
+		// A zone's restriction names the region too, so only its type tells them apart.
+		if ptr.Deref(restriction.Type, "") == armcompute.ResourceSKURestrictionsTypeZone {
+			s.banned = append(s.banned, values(info.Zones)...)
+		} else {
+			s.Restricted = true
+		}
+	}
+	return s
+}
+
+func readCapabilities(sku armcompute.ResourceSKU) machineset.InstanceType {
+	has := make(map[string]string, len(sku.Capabilities))
+	for _, capability := range values(sku.Capabilities) {
+		has[ptr.Deref(capability.Name, "")] = ptr.Deref(capability.Value, "")
+	}
+	size := machineset.InstanceType{
+		Name:                  *sku.Name,
+		Family:                ptr.Deref(sku.Family, ""),
+		VCPUs:                 amount(has["vCPUs"], 1),
+		MemoryMiB:             amount(has["MemoryGB"], 1024),
+		GPUs:                  amount(has["GPUs"], 1),
+		Architecture:          architectures[strings.ToLower(has["CpuArchitectureType"])],
+		AcceleratedNetworking: strings.EqualFold(has["AcceleratedNetworkingEnabled"], "True"),
+	}
+	if generations := has["HyperVGenerations"]; generations != "" {
+		size.HyperVGenerations = strings.Split(strings.ReplaceAll(generations, " ", ""), ",")
+	}
+	if available := amount(has["vCPUsAvailable"], 1); 0 < available && available < size.VCPUs {
+		size.VCPUs, size.QuotaVCPUs = available, size.VCPUs
+	}
+	return size
+}
+
+var architectures = map[string]machineset.Architecture{"x64": machineset.AMD64, "arm64": machineset.ARM64}
+
+// amount returns zero, which means not known, for text that is not a sensible number.
+func amount(text string, scale float64) int64 {
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(0 < number && number < math.MaxInt32) {
+		return 0
+	}
+	return int64(number * scale)
+}
