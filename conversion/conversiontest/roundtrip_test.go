@@ -102,7 +102,8 @@ func TestMisbehaviourIsCaught(t *testing.T) {
 
 func TestIgnoreCoversOnlyItsPaths(t *testing.T) {
 	conversiontest.RoundTrip(t, forgetsNodePorts, copyService, conversiontest.Options{Runs: 20, Ignore: []string{"spec.ports[*].nodePort"}})
-	failure(t, forgetsNodePorts, conversiontest.Options{Ignore: []string{"spec.ports[*].port", "status"}})
+	found := failure(t, forgetsNodePorts, conversiontest.Options{Ignore: []string{"spec.ports[*].port", "status"}})
+	assert.Equal(t, "spec.ports[0].nodePort", found.Path)
 }
 
 func TestFuncsDecideValues(t *testing.T) {

@@ -85,12 +85,11 @@ const maxComparisons = 1 << 18
 // left list, its index in the right one; left is the reverse.
 type pairing struct{ right, left []int }
 
-func (p pairing) join(l, r int) bool {
-	free := p.right[l] == unpaired && p.left[r] == unpaired
-	if free {
+// join pairs two items, unless either is taken.
+func (p pairing) join(l, r int) {
+	if p.right[l] == unpaired && p.left[r] == unpaired {
 		p.right[l], p.left[r] = r, l
 	}
-	return free
 }
 
 // pair matches equal items, and then the rest by best positive score.

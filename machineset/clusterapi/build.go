@@ -8,6 +8,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
@@ -50,6 +51,7 @@ func Build(pool machineset.Pool, provider machineset.Provider, options Options) 
 	}
 	if convertible {
 		result.Pool.Management = machineset.ClusterAPI
+		b.platform = platformPath(provider, result.Cluster.Platform.Type, b.options.Path)
 		b.convert(&result)
 	}
 	if len(b.errs) > 0 {
@@ -61,6 +63,7 @@ func Build(pool machineset.Pool, provider machineset.Provider, options Options) 
 // A builder turns one pool's Machine API result into its Cluster API one.
 type builder struct {
 	options  Options
+	platform *field.Path // the root of the cloud's half of the pool
 	pool     machineset.Pool
 	cluster  machineapi.Cluster
 	errs     check.Errors
@@ -81,6 +84,15 @@ func (b *builder) checkCluster(cluster machineset.Cluster) (usable bool) {
 	return false
 }
 
+func (b *builder) checkVirtualIPs(status *configv1.OpenStackPlatformStatus) {
+	if status == nil || status.LoadBalancer != nil && status.LoadBalancer.Type == configv1.LoadBalancerTypeUserManaged {
+		return
+	}
+	if len(status.IngressIPs) == 0 {
+		b.warn(check.Cluster.Child("ingressVIPs"), "none is given, so these machines cannot serve the ingress address; Cluster API, unlike Machine API, does not look it up")
+	}
+}
+
 // convert changes result in place, since nobody else has seen it.
 func (b *builder) convert(result *machineset.Result) {
 	b.pool, b.warnings = result.Pool, result.Warnings
@@ -93,6 +105,7 @@ func (b *builder) convert(result *machineset.Result) {
 	if b.pool.Role == controlPlaneRole {
 		b.errs.Invalid(b.options.Path, "role", b.pool.Role, "it would mark these Nodes as the control plane, which runs on MachineAPI only; choose another role")
 	}
+	b.checkVirtualIPs(result.Cluster.Platform.OpenStack)
 	result.Secrets = nil
 	for i := range result.Sets {
 		set := &result.Sets[i]

@@ -1,11 +1,14 @@
 package clusterapi
 
 import (
+	"cmp"
 	"errors"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
@@ -27,28 +30,56 @@ const (
 	inTaints        = "spec.template.spec.taints"
 )
 
-var computeFacts = check.Cluster.Child("compute")
+// An origin says where a provider spec field, and all below it, comes from.
+type origin struct {
+	// root is nil for the cloud's half of the pool.
+	root *field.Path
+	// name is empty for the root itself.
+	name string
+}
 
-// facts gives the fact that each of these provider spec fields comes from.
-var facts = map[string]*field.Path{
-	"ami.filters":               check.Image.Child("name"),
-	"image":                     check.Image,
-	"applicationSecurityGroups": computeFacts.Child("applicationSecurityGroups"),
-	"availabilitySet":           computeFacts.Child("availabilitySet"),
-	"internalLoadBalancer":      computeFacts.Child("internalLoadBalancer"),
-	"loadBalancers":             computeFacts.Child("loadBalancers"),
-	"publicLoadBalancer":        computeFacts.Child("publicLoadBalancer"),
-	"securityGroup":             computeFacts.Child("securityGroup"),
-	"userDataSecret.name":       computeFacts.Child("userDataSecret"),
-	"credentialsSecret.name":    check.Cluster.Child("credentialsSecret"),
-	"vnet":                      check.Cluster.Child("virtualNetwork"),
+var origins = map[string]origin{
+	"placement.host":  {nil, "hostPlacement"},
+	"ports":           {nil, "additionalPorts"},
+	"rootVolume":      {nil, "rootVolume"},
+	"serverGroupID":   {nil, "serverGroup"},
+	"serverGroupName": {nil, "serverGroup"},
+
+	"ami":   {check.Image, "name"},
+	"image": {check.Image, ""},
+
+	"applicationSecurityGroups": {check.Cluster, "compute.applicationSecurityGroups"},
+	"availabilitySet":           {check.Cluster, "compute.availabilitySet"},
+	"credentialsSecret":         {check.Cluster, "credentialsSecret"},
+	"internalLoadBalancer":      {check.Cluster, "compute.internalLoadBalancer"},
+	"loadBalancers":             {check.Cluster, "compute.loadBalancers"},
+	"networks":                  {check.Cluster, "networks"},
+	"primarySubnet":             {check.Cluster, "primarySubnet"},
+	"publicLoadBalancer":        {check.Cluster, "compute.publicLoadBalancer"},
+	"securityGroup":             {check.Cluster, "compute.securityGroup"},
+	"securityGroups":            {check.Cluster, "compute.securityGroups"},
+	"userDataSecret":            {check.Cluster, "compute.userDataSecret"},
+	"vnet":                      {check.Cluster, "virtualNetwork"},
+}
+
+// platformPath reads the Path field that each cloud's Provider has. The Provider
+// interface does not give it, and this package imports no cloud.
+func platformPath(provider machineset.Provider, platform configv1.PlatformType, pool *field.Path) *field.Path {
+	if value := reflect.Indirect(reflect.ValueOf(provider)); value.Kind() == reflect.Struct {
+		if member, ok := value.Type().FieldByName("Path"); ok && len(member.Index) == 1 {
+			if path, _ := value.Field(member.Index[0]).Interface().(*field.Path); path != nil {
+				return path
+			}
+		}
+	}
+	return pool.Child("platform", strings.ToLower(string(platform)))
 }
 
 // report refuses the pool for each loss that changes its machines, and warns of
 // the others. It returns the node labels that will not reach the Node.
 func (b *builder) report(losses []machineapi.Loss, source *machinev1beta1.MachineSet) (unsynced []string) {
 	for _, loss := range losses {
-		path, message := b.origin(loss.Path, source)
+		path, message := b.blame(loss.Path, source)
 		message += loss.Message
 		label, isNodeLabel := subscript(loss.Path, inNodeLabels)
 		switch {
@@ -60,14 +91,14 @@ func (b *builder) report(losses []machineapi.Loss, source *machinev1beta1.Machin
 		case isNodeLabel:
 			unsynced = append(unsynced, label)
 		}
-		b.warnings = appendNew(b.warnings, machineset.Warning{Field: path.String(), Message: message})
+		b.warn(path, message)
 	}
 	return unsynced
 }
 
-// origin finds the field that a path in the Machine API set came from. Where
-// there is none it blames the choice of API, and subject says what is meant.
-func (b *builder) origin(at string, source *machinev1beta1.MachineSet) (_ *field.Path, subject string) {
+// blame finds the field that a path in the Machine API set came from. Where
+// there is none it gives the choice of API, and subject says what is meant.
+func (b *builder) blame(at string, source *machinev1beta1.MachineSet) (_ *field.Path, subject string) {
 	pool, choice := b.options.Path, b.options.Path.Child("management")
 	if key, ok := subscript(at, inNodeLabels); ok {
 		if _, own := b.pool.NodeLabels[key]; own {
@@ -90,11 +121,20 @@ func (b *builder) origin(at string, source *machinev1beta1.MachineSet) (_ *field
 			return choice, "taint " + taints[i].ToString() + ": "
 		}
 	}
-	key := strings.TrimPrefix(at, inProviderSpec)
-	if fact, ok := facts[key]; ok {
-		return fact, key + ": "
+	return b.blameProviderSpec(strings.TrimPrefix(at, inProviderSpec))
+}
+
+func (b *builder) blameProviderSpec(at string) (_ *field.Path, subject string) {
+	for end := len(at); end > 0; end = strings.LastIndexAny(at[:end], ".[") {
+		if from, ok := origins[at[:end]]; ok {
+			path := cmp.Or(from.root, b.platform)
+			if from.name != "" {
+				path = path.Child(from.name)
+			}
+			return path, at + ": "
+		}
 	}
-	return choice, key + ": "
+	return b.options.Path.Child("management"), at + ": "
 }
 
 // subscript returns the k of a path that starts with parent[k].
@@ -113,12 +153,21 @@ func (b *builder) reportErrors(err error) {
 		all = aggregate.Errors()
 	}
 	for _, err := range all {
-		path, message := b.options.Path.Child("management"), strings.TrimPrefix(err.Error(), inProviderSpec)
-		if b.options.Customize != nil && message == err.Error() {
-			path = optionsPath.Child("customize")
+		var problem *field.Error
+		switch isField := errors.As(err, &problem); {
+		case isField && strings.HasPrefix(problem.Field, inProviderSpec):
+			path, subject := b.blameProviderSpec(strings.TrimPrefix(problem.Field, inProviderSpec))
+			b.refuse(path, "cannot be built as Cluster API: "+subject+problem.ErrorBody())
+		case b.options.Customize != nil:
+			b.refuse(optionsPath.Child("customize"), err.Error())
+		default:
+			b.refuse(b.options.Path.Child("management"), err.Error())
 		}
-		b.refuse(path, message)
 	}
+}
+
+func (b *builder) warn(path *field.Path, message string) {
+	b.warnings = appendNew(b.warnings, machineset.Warning{Field: path.String(), Message: message})
 }
 
 // refuse reports a problem once, however many failure domains have it.

@@ -7,15 +7,19 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/poolwright/poolwright/examples/internal/cli"
 	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/clusterapi"
 	"github.com/poolwright/poolwright/machineset/installconfig"
 )
 
 // Flags are the ways to supply facts.
 type Flags struct {
+	deployments *clusterapi.Rollout
+
 	facts, infraID, image, zones, subscription, release string
 }
 
@@ -28,13 +32,21 @@ func AddFlags(flags *flag.FlagSet) *Flags {
 	flags.StringVar(&f.zones, "zones", "", "the region's `zones`, with commas between them, or none")
 	flags.StringVar(&f.subscription, "subscription", "", "the Azure subscription `ID`")
 	flags.StringVar(&f.release, "release", "", "the OpenShift `version` that the install-config is for (default 5.0)")
+	flags.BoolFunc("machine-deployments", "build Cluster API pools as MachineDeployments", func(value string) error {
+		wanted, err := strconv.ParseBool(value)
+		if f.deployments = nil; wanted {
+			f.deployments = &clusterapi.Rollout{}
+		}
+		return err
+	})
 	return f
 }
 
 // Install is an install-config with its facts filled in.
 type Install struct {
 	*installconfig.Config
-	image machineset.Image
+	deployments *clusterapi.Rollout
+	image       machineset.Image
 }
 
 // Load reads the named install-config, or the sample and its facts for "".
@@ -60,7 +72,7 @@ func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
 		return Install{}, fmt.Errorf("%s: %w", cli.Label(file), err)
 	}
 	known.complete(config)
-	return Install{Config: config, image: known.bootImage(config)}, nil
+	return Install{Config: config, deployments: f.deployments, image: known.bootImage(config)}, nil
 }
 
 // Image returns what a pool boots unless the install-config names an image.
@@ -77,8 +89,11 @@ func (i Install) BuildCompute(s cli.Streams) ([]machineset.Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		// Cluster API pools are wired in here.
-		result, err := machineset.Build(pool.Spec, pool.Provider(image), pool.Options)
+		result, err := clusterapi.Build(pool.Spec, pool.Provider(image), clusterapi.Options{
+			Path:             pool.Options.Path,
+			TaintPropagation: i.TaintPropagation,
+			Deployments:      i.deployments,
+		})
 		results, errs = append(results, result), append(errs, err)
 		Warn(s, result.Warnings)
 	}
