@@ -30,6 +30,8 @@ const (
 	inTaints        = "spec.template.spec.taints"
 )
 
+const onlyMachineAPI = "works only with management MachineAPI: "
+
 // An origin says where a provider spec field, and all below it, comes from.
 type origin struct {
 	// root is nil for the cloud's half of the pool.
@@ -84,7 +86,7 @@ func (b *builder) report(losses []machineapi.Loss, source *machinev1beta1.Machin
 		label, isNodeLabel := subscript(loss.Path, inNodeLabels)
 		switch {
 		case loss.Kind == machineapi.ChangesBehavior:
-			b.refuse(path, "cannot be built as Cluster API: "+message+"; change it, or use management MachineAPI")
+			b.refuse(path, onlyMachineAPI+message)
 			continue
 		case loss.Path == inTaints, isNodeLabel && b.options.syncs(label):
 			continue // The options settle these.
@@ -157,7 +159,7 @@ func (b *builder) reportErrors(err error) {
 		switch isField := errors.As(err, &problem); {
 		case isField && strings.HasPrefix(problem.Field, inProviderSpec):
 			path, subject := b.blameProviderSpec(strings.TrimPrefix(problem.Field, inProviderSpec))
-			b.refuse(path, "cannot be built as Cluster API: "+subject+problem.ErrorBody())
+			b.refuse(path, onlyMachineAPI+subject+problem.ErrorBody())
 		case b.options.Customize != nil:
 			b.refuse(optionsPath.Child("customize"), err.Error())
 		default:
