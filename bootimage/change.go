@@ -3,11 +3,9 @@ package bootimage
 import (
 	"encoding/json"
 	"fmt"
-	"reflect"
 
 	machinev1 "github.com/openshift/api/machine/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/poolwright/poolwright/internal/canonical"
@@ -46,7 +44,7 @@ func (s *subject) change(swaps []swap) (Decision, error) {
 	if d.Patch, err = json.Marshal(patch); err != nil {
 		return Decision{}, err
 	}
-	d.Object, err = like(s.givenSet, s.set.fields)
+	d.Object, err = s.changedSet()
 	return d, err
 }
 
@@ -102,16 +100,4 @@ func (s *subject) userDataSecret() string {
 		return s.machine.child("spec", "bootstrap").text("dataSecretName")
 	}
 	return s.spec.child("userDataSecret").text("name")
-}
-
-// like returns content as an object of the same Go type as given.
-func like(given runtime.Object, content map[string]any) (machineset.Object, error) {
-	typed, ok := reflect.New(reflect.Indirect(reflect.ValueOf(given)).Type()).Interface().(machineset.Object)
-	if _, untyped := given.(runtime.Unstructured); untyped || !ok {
-		return &unstructured.Unstructured{Object: content}, nil
-	}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(content, typed); err != nil {
-		return nil, err
-	}
-	return typed, nil
 }

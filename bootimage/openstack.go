@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/machineset"
 )
 
 var (
@@ -50,6 +51,9 @@ func openStackSwaps(s *subject, in lookup) ([]swap, *skip) {
 		return nil, skipMissing(err)
 	}
 	uploaded, wanted, uploadedFor := parseRelease(target), parseRelease(disk.Release), architectureInName(target)
+	if uploadedFor == "" && isHostedUpload(target, s.infraID()) {
+		uploadedFor = machineset.AMD64 // the only one that Resolve leaves out of the name
+	}
 	if uploaded.known() && wanted.known() && uploaded.major != wanted.major || uploadedFor != "" && uploadedFor != in.architecture {
 		return nil, skipf(ReasonNotInStream, "needs release %s for %s, which the upload %s is not; give the upload for its OS stream and architecture",
 			disk.Release, in.architecture.RPM(), target)
@@ -65,15 +69,21 @@ func openStackSwaps(s *subject, in lookup) ([]swap, *skip) {
 
 func (s *subject) skipGlanceImage(name string) *skip {
 	infraID := s.infraID()
-	ending, ofCluster := strings.CutPrefix(name, names.GlanceImage(infraID))
 	switch {
 	case name == s.options.GlanceImage, slices.Contains(s.options.EarlierGlanceImages, name):
-	case ofCluster && (ending == "" || uploadEnding.MatchString(ending)):
-	case strings.HasPrefix(name, "rhcos") && uploadEnding.MatchString(strings.TrimPrefix(name, "rhcos")):
+	case name == names.GlanceImage(infraID), isHostedUpload(name, infraID):
 	case glanceID.MatchString(name), infraID == "":
 		return skipf(ReasonUnknownOrigin, "boots %s, and nothing shows whose that is; if it is stock, list it as an earlier upload", name)
 	default:
 		return skipf(ReasonCustomImage, "boots %s, a custom image; if it is stock, list it as an earlier upload", name)
 	}
 	return nil
+}
+
+func isHostedUpload(name, infraID string) bool {
+	ending, found := strings.CutPrefix(name, names.GlanceImage(infraID))
+	if !found {
+		ending, found = strings.CutPrefix(name, "rhcos")
+	}
+	return found && uploadEnding.MatchString(ending)
 }

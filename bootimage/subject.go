@@ -53,7 +53,7 @@ func (s *subject) String() string { return s.kind.Kind + " " + strconv.Quote(s.n
 func (s *subject) isClusterAPI() bool { return s.kind.Group == object.ClusterAPIGroup }
 
 func readSet(set runtime.Object) (*subject, error) {
-	copied, err := object.Copy(set)
+	copied, err := object.Copy(trimmed(set))
 	if err != nil {
 		return nil, err
 	}
