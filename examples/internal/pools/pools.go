@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/poolwright/poolwright/bootimage"
 	"github.com/poolwright/poolwright/examples/internal/cli"
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/clusterapi"
@@ -20,7 +21,7 @@ import (
 type Flags struct {
 	deployments *clusterapi.Rollout
 
-	facts, infraID, image, zones, subscription, release string
+	facts, infraID, image, stream, zones, subscription, release string
 }
 
 // AddFlags registers them.
@@ -29,6 +30,7 @@ func AddFlags(flags *flag.FlagSet) *Flags {
 	flags.StringVar(&f.facts, "facts", "", "a YAML `file` of what the installer would look up; see docs/install-config.md")
 	flags.StringVar(&f.infraID, "infra-id", "", "the cluster's infrastructure `name`")
 	flags.StringVar(&f.image, "image", "", "the boot `image`: an AMI ID; an Azure URN, resource ID or VHD URL; a Glance name or URL")
+	flags.StringVar(&f.stream, "stream", "", "a `file` with the release's stream or coreos-bootimages ConfigMap, to find each pool's image in")
 	flags.StringVar(&f.zones, "zones", "", "the region's `zones`, with commas between them, or none")
 	flags.StringVar(&f.subscription, "subscription", "", "the Azure subscription `ID`")
 	flags.StringVar(&f.release, "release", "", "the OpenShift `version` that the install-config is for (default 5.0)")
@@ -47,6 +49,7 @@ type Install struct {
 	*installconfig.Config
 	deployments *clusterapi.Rollout
 	image       machineset.Image
+	streams     *bootimage.Streams
 }
 
 // Load reads the named install-config, or the sample and its facts for "".
@@ -72,12 +75,43 @@ func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
 		return Install{}, fmt.Errorf("%s: %w", cli.Label(file), err)
 	}
 	known.complete(config)
-	return Install{Config: config, deployments: f.deployments, image: known.bootImage(config)}, nil
+	streams, err := f.readStreams(s)
+	if err != nil {
+		return Install{}, err
+	}
+	return Install{Config: config, deployments: f.deployments, image: known.bootImage(config), streams: streams}, nil
 }
 
-// Image returns what a pool boots unless the install-config names an image.
-func (i Install) Image(installconfig.Pool) (machineset.Image, error) {
-	return i.image, nil
+// readStreams returns nil without -stream.
+func (f *Flags) readStreams(s cli.Streams) (*bootimage.Streams, error) {
+	switch {
+	case f.stream == "":
+		return nil, nil
+	case f.image != "":
+		return nil, errors.New("give -image or -stream, not both")
+	}
+	data, err := s.ReadFile(f.stream, nil)
+	if err != nil {
+		return nil, err
+	}
+	streams, err := bootimage.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", cli.Label(f.stream), err)
+	}
+	return streams, nil
+}
+
+// Image returns what a pool boots unless the install-config names an image. A
+// stream wins over the image in the facts file.
+func (i Install) Image(pool installconfig.Pool) (machineset.Image, error) {
+	if i.streams == nil {
+		return i.image, nil
+	}
+	resolved, err := bootimage.Resolve(i.streams, pool.ImageQuery(), bootimage.ResolveOptions{})
+	if err != nil {
+		return machineset.Image{}, fmt.Errorf("pool %q: %w", pool.Spec.Name, err)
+	}
+	return resolved.Image, nil
 }
 
 // BuildCompute builds every compute pool, and reports the problems of all of them.
