@@ -13,6 +13,7 @@ var azureCloud = cloud{
 	newTemplate:     func() Template { return &capz.AzureMachineTemplate{} },
 	toClusterAPI:    (*converter).azureMachineSpec,
 	toMachineAPI:    (*converter).azureProviderSpec,
+	clusterOnly:     "location, vnet and publicLoadBalancer are left unset, since Cluster API has them on the AzureCluster; set those that the machines need",
 	machineAPIUnits: unitsAt(savedProviderSpec, []string{"zone", "availabilitySet"}),
 	clusterAPIUnits: unitsAt(savedMachineSpec,
 		[]string{"image"}, []string{"identity", "userAssignedIdentities", "systemAssignedIdentityRole", "roleAssignmentName"}),

@@ -115,6 +115,9 @@ func azureEncryptionSet(set *machinev1beta1.DiskEncryptionSetParameters) *capz.D
 }
 
 func (c *converter) azureOSDisk(disk machinev1beta1.OSDisk, path *field.Path) capz.OSDisk {
+	if disk.DiskSizeGB == 0 {
+		c.lose(path.Child("diskSizeGB"), "not set, so the disk is as small as the image; set it")
+	}
 	security := disk.ManagedDisk.SecurityProfile
 	encryption := oneOf(c, path.Child("managedDisk", "securityProfile", "securityEncryptionType"), security.SecurityEncryptionType,
 		machinev1beta1.SecurityEncryptionTypesVMGuestStateOnly, machinev1beta1.SecurityEncryptionTypesDiskWithVMGuestState)

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/lossless"
+	"github.com/poolwright/poolwright/machineset"
 )
 
 // A cloud is the mapping of one provider's machine spec.
@@ -24,6 +25,10 @@ type cloud struct {
 	// So that spelling is not taken for loss, it rewrites spec, which is a copy,
 	// into the spelling that toClusterAPI uses.
 	toMachineAPI func(c *converter, spec MachineSpec, path *field.Path) (providerSpec any)
+
+	// clusterOnly tells what a provider spec needs that neither a machine spec
+	// nor the Infrastructure holds, if anything.
+	clusterOnly string
 
 	// The fields of each API's saved state that stand or fall together.
 	machineAPIUnits, clusterAPIUnits lossless.Units
@@ -135,7 +140,7 @@ func invalid(errs ...*field.Error) error {
 	if len(errs) == 0 {
 		return nil
 	}
-	return field.ErrorList(errs).ToAggregate()
+	return machineset.FieldErrors(errs)
 }
 
 // An enum pairs each Machine API value of a field with its counterpart.

@@ -33,6 +33,7 @@ type MachineSpec struct {
 
 // ToMachineSpec maps a provider spec alone, such as a Machine's. It saves
 // nothing for the way back; of the options it uses AllowLoss, Customize and Path.
+// Paths start with "value".
 func ToMachineSpec(spec machinev1beta1.ProviderSpec, cluster Cluster, opts Options) (MachineSpec, []Loss, error) {
 	c, err := newConverter(cluster)
 	if err != nil {
@@ -51,7 +52,7 @@ func ToMachineSpec(spec machinev1beta1.ProviderSpec, cluster Cluster, opts Optio
 }
 
 // ToProviderSpec is the reverse of [ToMachineSpec]. Of the options it uses
-// AllowLoss and Path, which stands for the provider's machine spec.
+// AllowLoss and Path. Paths start with "spec", as on an AWSMachine.
 func ToProviderSpec(spec MachineSpec, cluster Cluster, opts Options) (machinev1beta1.ProviderSpec, []Loss, error) {
 	c, err := newConverter(cluster)
 	if err != nil {
@@ -59,8 +60,10 @@ func ToProviderSpec(spec MachineSpec, cluster Cluster, opts Options) (machinev1b
 	}
 	var provider machinev1beta1.ProviderSpec
 	if c.requirePlatform(spec, opts.Path) {
-		provider = c.providerSpec(spec, opts.Path)
-		c.findMachineSpecLosses(spec, opts.Path)
+		path := opts.Path.Child("spec")
+		provider = c.providerSpec(spec, path)
+		c.findMachineSpecLosses(spec, path)
+		c.noteClusterOnly(path)
 	}
 	losses, err := c.verdict(opts)
 	if err != nil {
@@ -109,6 +112,12 @@ func (c *converter) findMachineSpecLosses(spec MachineSpec, path *field.Path) {
 	returned := c.cloud.toClusterAPI(trial, trial.encodeProviderSpec(respelled, nil), nil)
 	for _, lost := range canonical.Diff(c.cloud.templateKind.Kind, c.document(respelled.provider()), c.document(returned.provider())) {
 		c.lose(path.Child(lost), "Machine API cannot say this")
+	}
+}
+
+func (c *converter) noteClusterOnly(path *field.Path) {
+	if c.cloud.clusterOnly != "" {
+		c.note(path, c.cloud.clusterOnly)
 	}
 }
 

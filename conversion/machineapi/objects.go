@@ -77,8 +77,7 @@ func (s ClusterAPISet) setMachineSpec(spec MachineSpec) {
 	}
 }
 
-// deadSetKeys are in manifests that older tools wrote, and never had an effect
-// that is left.
+// deadSetKeys have no effect, and stand in manifests that older tools wrote.
 var deadSetKeys = []string{
 	"spec.template.metadata.creationTimestamp",
 	"spec.template.spec.metadata.creationTimestamp",

@@ -31,6 +31,6 @@ type Options struct {
 	// Customize edits a Cluster API machine spec after the mapping and before
 	// its template is named. It is the place for fields that only Cluster API has.
 	Customize func(*MachineSpec)
-	// Path is put before the path of every error and loss.
+	// Path is put before the path of each field of the source, in errors and losses.
 	Path *field.Path
 }

@@ -137,7 +137,9 @@ func (c *converter) restoreClusterAPI(plain ClusterAPISet, source *machinev1beta
 	if !ok {
 		return plain
 	}
-	if result.Template.GetName() == plainName {
+	// A template cannot change, so one that lacks anything of the original is another.
+	whole := state.Restore(document, c.cloud.clusterAPIUnits)
+	if result.Template.GetName() == plainName || !lossless.Equal(restored["template"], whole["template"]) {
 		result.Template.SetName("")
 	}
 	return result

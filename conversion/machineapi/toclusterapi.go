@@ -24,8 +24,8 @@ import (
 // return, with the edits made since; they are unpaused only if they were, and
 // set is still paused.
 //
-// Bad input gives an aggregate of every field error. A refusal wraps [ErrLoss]
-// and comes with the losses, which are sorted by path.
+// Bad input gives [machineset.FieldErrors]. A refusal wraps [ErrLoss] and
+// comes with the losses, which are sorted by path.
 func ToClusterAPI(set runtime.Object, cluster Cluster, opts Options) (ClusterAPISet, []Loss, error) {
 	c, err := newConverter(cluster)
 	if err != nil {

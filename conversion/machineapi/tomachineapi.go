@@ -68,6 +68,9 @@ func (c *converter) toMachineAPI(source ClusterAPISet, opts Options) *machinev1b
 	}
 	_, specPath := c.templatePaths(opts.Path)
 	c.findMachineSpecLosses(source.machineSpec(), specPath)
+	if saved[machineAPIVersion].IsZero() {
+		c.noteClusterOnly(specPath)
+	}
 	result = c.restoreMachineAPI(result, source, saved[machineAPIVersion])
 	result.Namespace = cmp.Or(opts.Namespace, result.Namespace)
 

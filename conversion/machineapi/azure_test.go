@@ -1,0 +1,85 @@
+package machineapi_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
+
+	"github.com/poolwright/poolwright/conversion/machineapi"
+)
+
+func TestAzureToClusterAPI(t *testing.T) {
+	azure.toClusterAPI(t, []row{
+		{"defaults of the CRD, the webhook and Machine API are written", `subnet: s, sshPrivateKey: ""`,
+			`identity: None, osDisk: {osType: Linux, cachingType: None, diskSizeGB: 128}, diagnostics: {boot: {storageAccountType: Disabled}},
+			networkInterfaces: [{subnetName: s, acceleratedNetworking: false, privateIPConfigs: 1}], subnetName: null, sshPublicKey: null`, ``},
+		{"renamed fields", `tags: {a: b}, publicIP: true, sshPublicKey: a2V5, capacityReservationGroupID: g, ultraSSDCapability: Disabled`,
+			`additionalTags: {a: b}, allocatePublicIP: true, sshPublicKey: a2V5, capacityReservationGroupID: g, additionalCapabilities: {ultraSSDEnabled: false}`, ``},
+		{"an image ID gains the subscription, and wins", `image: {resourceID: /resourceGroups/rg/i, sku: s}`, `image: {id: /subscriptions/sub/resourceGroups/rg/i}`, `image.sku`},
+		{"an image with a plan", `image: {publisher: p, offer: o, sku: s, version: v, type: MarketplaceWithPlan}`,
+			`image: {marketplace: {publisher: p, offer: o, sku: s, version: v, thirdPartyImage: true}}`, ``},
+		{"no type means no plan", `image: {publisher: p, offer: o, sku: s, version: v}`,
+			`image: {marketplace: {publisher: p, offer: o, sku: s, version: v, thirdPartyImage: false}}`, ``},
+		{"no image", `image: {}`, `image: null`, `!image`},
+		{"an identity by name", `managedIdentity: id`, `identity: UserAssigned,
+			userAssignedIdentities: [{providerID: "azure:///subscriptions/sub/resourceGroups/rg/providers/Microsoft.ManagedIdentity/userAssignedIdentities/id"}]`, ``},
+		{"an identity by ID", `managedIdentity: /subscriptions/other/id`, `userAssignedIdentities: [{providerID: "azure:///subscriptions/other/id"}]`, ``},
+		{"spot machines are deleted", `spotVMOptions: {maxPrice: 0.03}`, `spotVMOptions: {maxPrice: 30m, evictionPolicy: Delete}`, ``},
+		{"the OS disk", `osDisk: {cachingType: ReadOnly, diskSizeGB: 64, diskSettings: {ephemeralStorageLocation: Local},
+			managedDisk: {storageAccountType: Premium_LRS, diskEncryptionSet: {id: a}, securityProfile: {securityEncryptionType: VMGuestStateOnly}}}`,
+			`osDisk: {osType: Linux, cachingType: ReadOnly, diskSizeGB: 64, diffDiskSettings: {option: Local},
+			managedDisk: {storageAccountType: Premium_LRS, diskEncryptionSet: {id: a}, securityProfile: {securityEncryptionType: VMGuestStateOnly}}}`, ``},
+		{"data disks keep LUN 0 and no caching", `dataDisks: [{nameSuffix: a, diskSizeGB: 4, lun: 0, deletionPolicy: Detach}]`,
+			`dataDisks: [{nameSuffix: a, diskSizeGB: 4, lun: 0, cachingType: None}]`, `!dataDisks[0].deletionPolicy`},
+		{"trusted launch", `securityProfile: {encryptionAtHost: true, settings: {securityType: TrustedLaunch,
+			trustedLaunch: {uefiSettings: {secureBoot: Disabled, virtualizedTrustedPlatformModule: Enabled}}}}`,
+			`securityProfile: {encryptionAtHost: true, securityType: TrustedLaunch, uefiSettings: {secureBootEnabled: false, vTpmEnabled: true}}`, ``},
+		{"boot diagnostics", `diagnostics: {boot: {storageAccountType: CustomerManaged, customerManaged: {storageAccountURI: "https://a"}}}`,
+			`diagnostics: {boot: {storageAccountType: UserManaged, userManaged: {storageAccountURI: "https://a"}}}`, ``},
+		{"fields that only Machine API has", `securityGroup: g, applicationSecurityGroups: [a], internalLoadBalancer: i, natRule: 0, availabilitySet: s`,
+			``, `!applicationSecurityGroups !availabilitySet !internalLoadBalancer !natRule !securityGroup`},
+		{"what the cluster decides", `resourceGroup: RG, networkResourceGroup: other, vnet: own, publicLoadBalancer: "", credentialsSecret: {name: mine, namespace: ns}`,
+			``, `!credentialsSecret.name credentialsSecret.namespace !networkResourceGroup publicLoadBalancer vnet`},
+	})
+}
+
+func TestAzureToMachineAPI(t *testing.T) {
+	azure.toMachineAPI(t, []row{
+		{"CAPZ's defaults are written", `dataDisks: [{nameSuffix: a, diskSizeGB: 4}, {nameSuffix: b, diskSizeGB: 4, lun: 0, cachingType: None}]`,
+			`resourceGroup: rg, networkResourceGroup: net, diagnostics: {boot: {storageAccountType: AzureManaged}}, dataDisks: [
+			{nameSuffix: a, diskSizeGB: 4, lun: 1, cachingType: ReadWrite, deletionPolicy: Delete, managedDisk: {storageAccountType: ""}},
+			{nameSuffix: b, diskSizeGB: 4, lun: 0, cachingType: None, deletionPolicy: Delete, managedDisk: {storageAccountType: ""}}]`, ``},
+		{"deprecated fields", `networkInterfaces: [{subnetName: s}], failureDomain: "2"`, `subnet: s, zone: "2"`, `networkInterfaces[0].acceleratedNetworking`},
+		{"a private gallery", `image: {computeGallery: {subscriptionID: SUB, resourceGroup: rg, gallery: g, name: i, version: v}}`,
+			`image: {resourceID: /resourceGroups/rg/providers/Microsoft.Compute/galleries/g/images/i/versions/v, publisher: "", offer: "", sku: "", version: ""}`, ``},
+		{"another subscription's image", `image: {id: /subscriptions/other/i}`, ``, `!image.id`},
+		{"fields that only Cluster API has", `identity: SystemAssigned, enableIPForwarding: true, dnsServers: [a], spotVMOptions: {evictionPolicy: Deallocate},
+			networkInterfaces: [{acceleratedNetworking: true}, {subnetName: b}]`, `spotVMOptions: {}`,
+			`!dnsServers !enableIPForwarding !identity !networkInterfaces !spotVMOptions.evictionPolicy`},
+	})
+}
+
+func TestAzureBadValues(t *testing.T) {
+	azure.refuses(t, map[string]string{
+		`tags: [{name: a, value: b}]`:                                "tags",
+		`ultraSSDCapability: "yes", osDisk: {cachingType: readonly}`: "osDisk.cachingType ultraSSDCapability",
+		`diagnostics: {boot: {storageAccountType: CustomerManaged}}`: "diagnostics.boot.customerManaged.storageAccountURI",
+	})
+	unknownSubscription := azure
+	unknownSubscription.cluster.AzureSubscriptionID = ""
+	unknownSubscription.refuses(t, map[string]string{`managedIdentity: id`: "image.resourceID managedIdentity"})
+	unknownSubscription.toClusterAPI(t, []row{{"none is needed for a marketplace image", `image: {publisher: p, offer: o, sku: s, version: v}`, ``, ``}})
+}
+
+func TestTheSSHKeyThatCAPZGeneratesIsNoEdit(t *testing.T) {
+	original := azure.set(t, "", "")
+	converted := azure.forward(t, original, machineapi.Options{})
+	converted.Template.(*capz.AzureMachineTemplate).Spec.Template.Spec.SSHPublicKey = "cmFuZG9t"
+	requireSameJSON(t, original, azure.back(t, converted, machineapi.Options{}))
+
+	// Someone who chooses a key must make a new template.
+	converted.Template.SetName("with-key")
+	converted.MachineSet.Spec.Template.Spec.InfrastructureRef.Name = "with-key"
+	assert.Equal(t, "cmFuZG9t", providerSpecOf(t, azure.back(t, converted, machineapi.Options{}))["sshPublicKey"])
+}
