@@ -61,6 +61,6 @@ func (s *subject) awsRegion() string {
 	if region := placement.text("region"); region != "" {
 		return region
 	}
-	zone := cmp.Or(placement.text("availabilityZone"), s.machine.child("spec").text("failureDomain"))
+	zone := cmp.Or(placement.text("availabilityZone"), s.machineSpec.text("failureDomain"))
 	return cmp.Or(regionOfZone.FindString(zone), s.options.Region)
 }

@@ -82,7 +82,7 @@ func (s *subject) replaceTemplate(swaps []swap) (machineset.Object, error) {
 	}
 	s.template.set("metadata", fresh)
 	s.template.clear("status")
-	ref := s.machine.child("spec", "infrastructureRef")
+	ref := s.machineSpec.child("infrastructureRef")
 	ref.set("name", name)
 	ref.clear("uid", "resourceVersion") // a v1beta1 reference can pin the old template
 	return like(s.givenTemplate, s.template.fields)
@@ -97,7 +97,7 @@ func (s *subject) replacesMachines() bool {
 
 func (s *subject) userDataSecret() string {
 	if s.isClusterAPI() {
-		return s.machine.child("spec", "bootstrap").text("dataSecretName")
+		return s.machineSpec.child("bootstrap").text("dataSecretName")
 	}
 	return s.spec.child("userDataSecret").text("name")
 }

@@ -119,7 +119,7 @@ func (s *subject) listed(key string) (listing, bool) {
 
 // skipMissing words a failed lookup, whose cure is meant for new pools, for an update.
 func skipMissing(err error) *skip {
-	if missing, ok := errors.AsType[*NotInStreamError](err); ok && missing.Stream != "" {
+	if missing, ok := errors.AsType[*NotInStreamError](err); ok {
 		missing.cure = ""
 	}
 	return skipf(ReasonNotInStream, "keeps its image: %v", err)

@@ -3,6 +3,7 @@ package bootimage
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 
@@ -28,6 +29,8 @@ type NotInStreamError struct {
 	Region       string
 
 	missing, cure string
+	// osStreams are the ones to choose from, if none was found.
+	osStreams []string
 }
 
 // Error names the stream, the architecture, the region and what is missing.
@@ -45,6 +48,9 @@ func (e *NotInStreamError) Error() string {
 	text += fmt.Sprintf(" has no %s for %s", e.missing, e.Architecture.RPM())
 	if e.Region != "" {
 		text += fmt.Sprintf(" in region %q", e.Region)
+	}
+	if len(e.osStreams) > 0 {
+		text += ", since its only OS streams are: " + strings.Join(e.osStreams, ", ")
 	}
 	if e.cure != "" {
 		text += "; " + e.cure

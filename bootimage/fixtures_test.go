@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
@@ -173,6 +174,9 @@ func runScenarios(t *testing.T, scenarios map[string]scenario) {
 			d := decide(t, s.streams, s.set, template, options)
 			assert.Equal(t, []any{outcome, reason, s.to}, []any{d.Outcome, d.Reason, d.To}, d.Message)
 			assert.Contains(t, d.Message, s.message)
+			if s.set.GetAPIVersion() == "machine.openshift.io/v1beta1" {
+				assert.Equal(t, d.Message, decide(t, s.streams, typed[machinev1beta1.MachineSet](s.set), nil, options).Message, "typed")
+			}
 		})
 	}
 }

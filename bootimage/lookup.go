@@ -34,15 +34,16 @@ func (l lookup) arch() (arch stream.Arch, found bool) {
 }
 
 func (l lookup) missing(what, cure string) error {
+	var choices []string
 	switch {
 	case l.streams.isEmpty():
 		cure = "give the release's stream metadata, or name an image"
 	case l.stream() == nil:
-		cure = "name one of its OS streams: " + strings.Join(l.streams.OSStreams(), ", ")
+		cure, choices = "", l.streams.OSStreams()
 	}
 	return &NotInStreamError{
 		Stream: orZero(l.stream()).Stream, OSStream: l.osStream, Platform: l.platform,
-		Architecture: l.architecture, Region: l.region, missing: what, cure: cure,
+		Architecture: l.architecture, Region: l.region, missing: what, cure: cure, osStreams: choices,
 	}
 }
 
@@ -111,7 +112,11 @@ func (l lookup) openStackDisk() (Resolution, error) {
 }
 
 // azureDisk prefers the blob that Azure can copy. The result has no URL if there is no VHD at all.
-func (l lookup) azureDisk() Resolution {
+func (l lookup) azureDisk(azureStack bool) Resolution {
+	if azureStack { // it has a disk of its own
+		disk, _ := l.download("azurestack", "vhd.gz", "vhd.xz")
+		return disk
+	}
 	arch, _ := l.arch()
 	if blob := orZero(orZero(arch.RHELCoreOSExtensions).AzureDisk); blob.URL != "" {
 		return l.found(machineset.Image{URL: blob.URL}, blob.Release)

@@ -2,7 +2,6 @@ package bootimage
 
 import (
 	"fmt"
-	"reflect"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -107,31 +106,4 @@ func (n node) flag(key string) bool {
 
 func (n node) refuse(path *field.Path, detail string) {
 	*n.errs = append(*n.errs, field.TypeInvalid(path, field.OmitValueType{}, detail))
-}
-
-// mergePatch returns the JSON merge patch (RFC 7386) from one object to another.
-func mergePatch(before, after map[string]any) map[string]any {
-	var patch map[string]any
-	put := func(key string, value any) {
-		if patch == nil {
-			patch = map[string]any{}
-		}
-		patch[key] = value
-	}
-	for key := range before {
-		if _, kept := after[key]; !kept {
-			put(key, nil)
-		}
-	}
-	for key, value := range after {
-		was, wasObject := before[key].(map[string]any)
-		if is, isObject := value.(map[string]any); wasObject && isObject {
-			if nested := mergePatch(was, is); nested != nil {
-				put(key, nested)
-			}
-		} else if !reflect.DeepEqual(before[key], value) {
-			put(key, value)
-		}
-	}
-	return patch
 }

@@ -142,7 +142,7 @@ func azureUpload(in lookup, query machineset.ImageQuery, hosted, generation2 boo
 	if !onAzure || !listed && !in.streams.isEmpty() {
 		return Resolution{}, in.missing("Azure image", "name an image of your own")
 	}
-	upload := in.azureDisk()
+	upload := in.azureDisk(query.AzureStack)
 	upload.Source = SourceClusterUpload
 	switch {
 	case query.AzureStack:

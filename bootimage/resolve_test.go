@@ -34,6 +34,9 @@ func generations(list ...string) machineset.InstanceType {
 
 func TestResolve(t *testing.T) {
 	const managed = "/subscriptions/S/resourceGroups/rg/providers/Microsoft.Compute/images/"
+	downloads := parse(`{"architectures": {"x86_64": {"artifacts": {
+		"azure": {"formats": {"vhd.xz": {"disk": {"location": "https://images.example/azure.vhd.xz", "sha256": "sum-azure"}}}},
+		"azurestack": {"formats": {"vhd.gz": {"disk": {"location": "https://images.example/stack.vhd.gz", "sha256": "sum-stack"}}}}}}}}`)
 	for name, test := range map[string]struct {
 		streams *bootimage.Streams
 		query   query
@@ -71,8 +74,10 @@ func TestResolve(t *testing.T) {
 		"the upload with no stream": {nil, query{Platform: "Azure", SubscriptionID: "S", ResourceGroup: "rg"}, choices{}, "ClusterUpload amd64 " + managed + "rhcos.x86_64.vhd"},
 		"the gallery for a security type": {release, query{Platform: "Azure", InfraID: "demo-x1", ResourceGroup: "rg", SecurityType: "TrustedLaunch"}, choices{Hosted: true},
 			"ClusterUpload amd64 " + gallery + "-gen2 https://images.example/9.vhd"},
-		"a managed image on Azure Stack Hub": {release, query{Platform: "Azure", InfraID: "demo-x1", SubscriptionID: "S", ResourceGroup: "rg", AzureStack: true}, choices{},
-			"ClusterUpload amd64 " + managed + "demo-x1 https://images.example/9.vhd"},
+		"a managed image on Azure Stack Hub": {downloads, query{Platform: "Azure", InfraID: "demo-x1", SubscriptionID: "S", ResourceGroup: "rg", AzureStack: true}, choices{},
+			"ClusterUpload amd64 " + managed + "demo-x1 https://images.example/stack.vhd.gz sum-stack"},
+		"a VHD that is only a download": {downloads, query{Platform: "Azure", SubscriptionID: "S", ResourceGroup: "rg"}, choices{},
+			"ClusterUpload amd64 " + managed + "rhcos.x86_64.vhd https://images.example/azure.vhd.xz sum-azure"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := bootimage.Resolve(test.streams, test.query, test.options)
@@ -96,8 +101,8 @@ func TestResolveNeverGuesses(t *testing.T) {
 		"an empty AMI":               {release, query{Platform: "AWS", Region: "ap-east-1"}, choices{}, "has no AMI"},
 		"another architecture":       {release, query{Platform: "AWS", Region: "us-east-1", Architecture: "s390x"}, choices{}, "for s390x"},
 		"no Windows license":         {release, query{Platform: "AWS", Region: "eu-west-1"}, choices{WindowsLicense: true}, "with a Windows license"},
-		"an unknown OS stream":       {release, query{Platform: "GCP", OSStream: "rhel-11"}, choices{}, "one of its OS streams: rhel-10, rhel-9"},
-		"RHEL 10 from an old stream": {oldRelease, query{Platform: "GCP", OSStream: "rhel-10"}, choices{}, "one of its OS streams: rhel-9"},
+		"an unknown OS stream":       {release, query{Platform: "GCP", OSStream: "rhel-11"}, choices{}, "only OS streams are: rhel-10, rhel-9"},
+		"RHEL 10 from an old stream": {oldRelease, query{Platform: "GCP", OSStream: "rhel-10"}, choices{}, "only OS streams are: rhel-9"},
 		"no GCP image":               {oldRelease, query{Platform: "GCP", Architecture: "arm64"}, choices{}, "no GCP image for aarch64"},
 		"no OpenStack disk":          {release, query{Platform: "OpenStack", Architecture: "ppc64le"}, choices{}, "no OpenStack disk"},
 		"no stream":                  {nil, awsQuery(), choices{}, "give the release's stream metadata"},

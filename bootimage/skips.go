@@ -62,7 +62,7 @@ func (s *subject) skipMirror() *skip {
 func (s *subject) skipWindows() *skip {
 	for _, os := range []string{
 		s.labels.text(osLabel), s.machineLabels.text(osLabel),
-		s.machine.child("spec", "metadata", "labels").text(osLabel),
+		s.machineSpec.child("metadata", "labels").text(osLabel),
 		s.spec.child("osDisk").text("osType"),
 	} {
 		if os == "Windows" {

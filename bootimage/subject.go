@@ -41,7 +41,7 @@ type subject struct {
 
 	set, metadata, labels node
 	// machine is the set's template for Machines; template is Cluster API's separate object.
-	machine, machineLabels, template node
+	machine, machineLabels, machineSpec, template node
 	// spec is the provider spec, or the machine spec in template.
 	spec     node
 	specKind string
@@ -71,11 +71,12 @@ func readSet(set runtime.Object) (*subject, error) {
 		s.machine = s.machine.child(string(machinev1.OpenShiftMachineV1Beta1MachineType))
 	}
 	s.machineLabels = s.machine.child("metadata", "labels")
+	s.machineSpec = s.machine.child("spec")
 	return s, nil
 }
 
 func (s *subject) readProviderSpec() {
-	s.spec = s.machine.child("spec", "providerSpec", "value")
+	s.spec = s.machineSpec.child("providerSpec", "value")
 	s.spec.anyCase = true
 	if len(s.spec.fields) == 0 {
 		s.errs = append(s.errs, field.Required(s.spec.path, "the object has no provider spec"))
@@ -85,7 +86,7 @@ func (s *subject) readProviderSpec() {
 }
 
 func (s *subject) readTemplate(templates func(templateKey) runtime.Object) {
-	ref := s.machine.child("spec", "infrastructureRef")
+	ref := s.machineSpec.child("infrastructureRef")
 	key := templateKey{ref.text("kind"), s.namespace, ref.text("name")}
 	s.givenTemplate = templates(key)
 	copied, err := object.Copy(s.givenTemplate)

@@ -21,19 +21,26 @@ func trimmed(set runtime.Object) runtime.Object {
 	case *machinev1beta1.MachineSet:
 		if set != nil {
 			view := *set
-			view.ManagedFields, view.Spec.Selector = nil, metav1.LabelSelector{}
+			view.ObjectMeta, view.Spec.Selector = trimmedMeta(set.ObjectMeta), metav1.LabelSelector{}
 			view.Status = machinev1beta1.MachineSetStatus{AuthoritativeAPI: set.Status.AuthoritativeAPI}
 			return &view
 		}
 	case *machinev1.ControlPlaneMachineSet:
 		if set != nil {
 			view := *set
-			view.ManagedFields, view.Spec.Selector = nil, metav1.LabelSelector{}
+			view.ObjectMeta, view.Spec.Selector = trimmedMeta(set.ObjectMeta), metav1.LabelSelector{}
 			view.Status = machinev1.ControlPlaneMachineSetStatus{}
 			return &view
 		}
 	}
 	return set
+}
+
+func trimmedMeta(meta metav1.ObjectMeta) metav1.ObjectMeta {
+	return metav1.ObjectMeta{
+		Name: meta.Name, Namespace: meta.Namespace, ResourceVersion: meta.ResourceVersion,
+		Labels: meta.Labels, Annotations: meta.Annotations, OwnerReferences: meta.OwnerReferences,
+	}
 }
 
 // changedSet returns our edited copy in the caller's Go type.

@@ -119,7 +119,9 @@ func TestTypedObjectsAsClientsAndPeopleMakeThem(t *testing.T) {
 		live := func(ami string) *machinev1beta1.MachineSet {
 			return typed[machinev1beta1.MachineSet](fromYAML("%s", strings.Replace(testdata("machineset.yaml"), "ami-old", ami, 1)))
 		}
-		assert.Equal(t, live("ami-9"), decide(t, release, live("ami-old"), nil, cluster()).Object)
+		d := decide(t, release, live("ami-old"), nil, cluster())
+		assert.Equal(t, live("ami-9"), d.Object)
+		assert.Contains(t, string(d.Patch), `"resourceVersion":"4711"`)
 	})
 	t.Run("the status says who is authoritative", func(t *testing.T) {
 		set := typed[machinev1beta1.MachineSet](with(oldSet(), "status authoritativeAPI", "ClusterAPI"))

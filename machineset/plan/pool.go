@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -92,7 +93,7 @@ func (p *pool) overlaps(other *pool) bool {
 
 func (p *planner) readPool(result machineset.Result) (*pool, error) {
 	if len(result.Sets) == 0 || result.Pool.Name == "" {
-		return nil, fmt.Errorf("is empty, as after a failed build; check Build's error, and remove a pool with Options.Delete")
+		return nil, errors.New("is empty, as after a failed build; check Build's error, and remove a pool with Options.Delete")
 	}
 	pool := &pool{planner: p, result: result, autoscaled: result.Sets[0].Autoscaling != nil}
 	for i, set := range result.Sets {
@@ -136,11 +137,11 @@ func readWanted(set machineset.Set) (*wanted, error) {
 	case err != nil:
 		return nil, err
 	case want.set == nil || !want.set.id.isSet() || want.set.id.name == "" || want.set.id.namespace == "":
-		return nil, fmt.Errorf("its object must be a MachineSet or a MachineDeployment, with a name and a namespace")
+		return nil, errors.New("its object must be a MachineSet or a MachineDeployment, with a name and a namespace")
 	case want.set.id.isClusterAPI() != (want.template != nil && want.template.id.isTemplate()):
-		return nil, fmt.Errorf("a Cluster API set, and only that, needs a machine template")
+		return nil, errors.New("a Cluster API set, and only that, needs a machine template")
 	case want.autoscaler != nil && want.autoscaler.id.GroupKind != machineAutoscaler:
-		return nil, fmt.Errorf("its autoscaler must be a MachineAutoscaler")
+		return nil, errors.New("its autoscaler must be a MachineAutoscaler")
 	}
 	return want, nil
 }
@@ -181,7 +182,6 @@ func (p *pool) reconcile() {
 			p.resolveSpec(m)
 		}
 	}
-	p.keepStrategies()
 	p.setTargets()
 	p.pace()
 	for _, m := range p.members {

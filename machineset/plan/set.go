@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -152,41 +151,4 @@ func (p *pool) addGrowth(set *unstructured.Unstructured, template *item, added i
 	increase := set.DeepCopy()
 	replicasPath.set(increase.Object, int64(added))
 	p.plan.Growth = append(p.plan.Growth, increase)
-}
-
-// keepStrategies deals the built rollout strategies, which are shares of the pool's
-// surge, to the MachineDeployments that already have them. Otherwise they would
-// follow the order of the zones.
-func (p *pool) keepStrategies() {
-	var shares []map[string]any
-	var built, rest []*member
-	for _, m := range p.members {
-		if m.want != nil && p.setKind.GroupKind == machineDeployment {
-			built, shares = append(built, m), append(shares, strategyPath.object(m.want.set.Object))
-		}
-	}
-	assign := func(m *member, i int) {
-		if strategyPath.set(m.want.set.Object, nil); shares[i] != nil {
-			strategyPath.set(m.want.set.Object, shares[i])
-		}
-		shares = slices.Delete(shares, i, i+1)
-	}
-	for _, m := range built {
-		if i := slices.IndexFunc(shares, m.hasStrategy); i >= 0 {
-			assign(m, i)
-		} else {
-			rest = append(rest, m)
-		}
-	}
-	for _, m := range rest {
-		assign(m, 0)
-	}
-}
-
-func (m *member) hasStrategy(strategy map[string]any) bool {
-	if m.live == nil {
-		return false
-	}
-	live := strategyPath.object(m.live.Object)
-	return reflect.DeepEqual(live, merge.Object(live, strategy, nil))
 }

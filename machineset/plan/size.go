@@ -55,7 +55,9 @@ func (p *pool) joinsByFacts(m *member) bool {
 		return false
 	}
 	return slices.ContainsFunc(p.members, func(other *member) bool {
-		return other != m && other.live != nil && (len(p.result.Scope.Zones) == 0 || other.domain.Zone == m.domain.Zone)
+		// Among named zones, the facts can only add a set to one that is already settled.
+		settledHere := other.domain.Zone == m.domain.Zone && other.record.Incoming == 0
+		return other != m && other.live != nil && (len(p.result.Scope.Zones) == 0 || settledHere)
 	})
 }
 

@@ -107,7 +107,7 @@ func keepDefaults(want, live map[string]any, defaulted []string) {
 	resized := typeIsChosen && instanceTypeOf(want) != instanceTypeOf(live)
 	for _, text := range defaulted {
 		// A new size may not support what the old one did.
-		if resized && (strings.HasSuffix(text, "acceleratedNetworking") || text == "image") {
+		if resized && strings.HasSuffix(text, "acceleratedNetworking") {
 			continue
 		}
 		field := parsePath(text)

@@ -19,6 +19,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1 "github.com/openshift/api/machine/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -48,6 +49,9 @@ type Options struct {
 	CRDs []*apiextensionsv1.CustomResourceDefinition
 	// AddToScheme registers Go types with the client.
 	AddToScheme []func(*runtime.Scheme) error
+	// TechPreview installs OpenShift's CRDs as the TechPreviewNoUpgrade feature
+	// set has them, with spec.authoritativeAPI.
+	TechPreview bool
 }
 
 // A Cluster is a running API server. The namespaces openshift-machine-api and
@@ -84,11 +88,22 @@ func Run(m *testing.M, cluster *Cluster, opts Options) int {
 	return code
 }
 
+// Start runs another server until the test ends.
+func Start(t testing.TB, opts Options) Cluster {
+	t.Helper()
+	environment, err := newEnvironment(opts)
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, environment.Stop()) })
+	cluster, err := start(environment)
+	require.NoError(t, err)
+	return cluster
+}
+
 func newEnvironment(opts Options) (*envtest.Environment, error) {
 	if os.Getenv("KUBEBUILDER_ASSETS") == "" {
 		return nil, errors.New("KUBEBUILDER_ASSETS is not set: use e2e/run, or name a folder that holds kube-apiserver and etcd")
 	}
-	paths, err := moduleCRDs()
+	paths, err := moduleCRDs(opts.TechPreview)
 	if err != nil {
 		return nil, err
 	}

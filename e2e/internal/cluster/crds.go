@@ -31,7 +31,7 @@ var crdsByModule = map[string][]string{
 }
 
 // moduleCRDs finds the CRDs in the module versions that go.mod pins.
-func moduleCRDs() ([]string, error) {
+func moduleCRDs(techPreview bool) ([]string, error) {
 	var paths []string
 	for module, files := range crdsByModule {
 		list := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", module)
@@ -45,6 +45,9 @@ func moduleCRDs() ([]string, error) {
 			return nil, fmt.Errorf("module %s is not downloaded: run go mod download", module)
 		}
 		for _, file := range files {
+			if techPreview {
+				file = strings.Replace(file, "-Default.crd", "-TechPreviewNoUpgrade.crd", 1)
+			}
 			paths = append(paths, filepath.Join(root, file))
 		}
 	}

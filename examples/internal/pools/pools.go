@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -109,6 +110,9 @@ func (i Install) Image(pool installconfig.Pool) (machineset.Image, error) {
 	}
 	resolved, err := bootimage.Resolve(i.streams, pool.ImageQuery(), bootimage.ResolveOptions{})
 	if err != nil {
+		if osStream := pool.Spec.OSStream; osStream != "" && !slices.Contains(i.streams.OSStreams(), osStream) {
+			err = fmt.Errorf("%w\nif the stream is of a release before 5.0, say which with -release", err)
+		}
 		return machineset.Image{}, fmt.Errorf("pool %q: %w", pool.Spec.Name, err)
 	}
 	return resolved.Image, nil

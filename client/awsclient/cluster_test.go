@@ -1,0 +1,166 @@
+package awsclient_test
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	sdk "github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/poolwright/poolwright/client/awsclient"
+	"github.com/poolwright/poolwright/internal/fakeaws"
+	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/aws"
+)
+
+func configFor(endpoint string) sdk.Config {
+	return sdk.Config{
+		Region: "us-east-1", BaseEndpoint: &endpoint,
+		Credentials: sdk.CredentialsProviderFunc(func(context.Context) (sdk.Credentials, error) {
+			return sdk.Credentials{AccessKeyID: "fake", SecretAccessKey: "fake"}, nil
+		}),
+		Retryer: func() sdk.Retryer {
+			return retry.NewStandard(func(o *retry.StandardOptions) { o.MaxBackoff = time.Millisecond })
+		},
+	}
+}
+
+func connect(t *testing.T, account *fakeaws.Account) awsclient.Client {
+	return awsclient.New(configFor(account.Serve(t)))
+}
+
+func size(name string, vCPUs int, more string) string {
+	return fmt.Sprintf(`<instanceType>%s</instanceType><vCpuInfo><defaultVCpus>%d</defaultVCpus></vCpuInfo><memoryInfo><sizeInMiB>%d</sizeInMiB></memoryInfo>%s`, name, vCPUs, 4096*vCPUs, more)
+}
+
+func subnet(id, zone string) string {
+	return fmt.Sprintf(`<subnetId>%s</subnetId><vpcId>vpc-1</vpcId><availabilityZone>%s</availabilityZone>`, id, zone)
+}
+
+func region() *fakeaws.Account {
+	zone := func(name, kind, state string) string {
+		return fmt.Sprintf(`<zoneName>%s</zoneName><zoneType>%s</zoneType><zoneState>%s</zoneState><groupName>group</groupName><parentZoneName>us-east-1a</parentZoneName>`, name, kind, state)
+	}
+	offer := func(zone, name string) string {
+		return fmt.Sprintf(`<location>%s</location><instanceType>%s</instanceType>`, zone, name)
+	}
+	table := func(association, route string) string {
+		return fmt.Sprintf(`<vpcId>vpc-1</vpcId><associationSet><item>%s</item></associationSet><routeSet><item><gatewayId>local</gatewayId></item><item>%s</item></routeSet>`, association, route)
+	}
+	return &fakeaws.Account{Lists: map[string][]string{
+		"DescribeAvailabilityZones": {
+			zone("us-east-1b", "availability-zone", "impaired"), zone("us-east-1a", "availability-zone", "available"),
+			zone("us-east-1c", "availability-zone", "constrained"), zone("us-east-1-moon-1a", "lunar-zone", "available"),
+			zone("us-east-1-nyc-1a", "local-zone", "available"), zone("us-east-1-wl1-bos-wlz-1", "wavelength-zone", "available"),
+		},
+		"DescribeInstanceTypeOfferings": {offer("us-east-1a", "m5.xlarge"), offer("us-east-1b", "m5.xlarge"), offer("us-east-1a", "g5g.16xlarge"), offer("us-east-1-nyc-1a", "m5.xlarge")},
+		"DescribeInstanceTypes": {
+			size("m5.xlarge", 4, `<processorInfo><supportedArchitectures><item>x86_64</item><item>i386</item></supportedArchitectures></processorInfo>`),
+			size("g5g.16xlarge", 64, `<processorInfo><supportedArchitectures><item>arm64</item></supportedArchitectures></processorInfo><gpuInfo><gpus><item><count>2</count></item></gpus></gpuInfo>`),
+			`<instanceType>bare.small</instanceType>`,
+		},
+		"DescribeSubnets": {subnet("subnet-main", "us-east-1a"), subnet("subnet-nat", "us-east-1a"), subnet("subnet-carrier", "us-east-1-wl1-bos-wlz-1"), subnet("subnet-other", "us-east-1b")},
+		"DescribeRouteTables": {
+			table(`<main>true</main>`, `<gatewayId>igw-1</gatewayId>`),
+			table(`<subnetId>subnet-nat</subnetId>`, `<natGatewayId>nat-1</natGatewayId>`),
+			table(`<subnetId>subnet-carrier</subnetId>`, `<carrierGatewayId>cagw-1</carrierGatewayId>`),
+		},
+		"DescribeHosts":  {`<hostId>h-1</hostId><availabilityZone>us-east-1b</availabilityZone>`},
+		"DescribeImages": {`<imageId>ami-1</imageId><imageOwnerId>531415883065</imageOwnerId>`, `<imageId>ami-2</imageId><imageOwnerId>123</imageOwnerId>`},
+	}}
+}
+
+func TestClusterCompletesTheFacts(t *testing.T) {
+	given := func() aws.Cluster {
+		return aws.Cluster{
+			InfraID: "demo", Hosts: []aws.Host{{ID: "h-1"}},
+			Subnets: []aws.Subnet{{ID: "subnet-nat", Roles: []aws.SubnetRole{aws.ClusterNode}}, {ID: "subnet-main"}, {ID: "subnet-carrier"}, {Zone: "us-east-1b"}},
+		}
+	}
+	input := given()
+	got, err := connect(t, region()).Cluster(t.Context(), input)
+	require.NoError(t, err)
+	assert.Equal(t, given(), input)
+	assert.Equal(t, aws.Cluster{
+		InfraID: "demo", Region: "us-east-1", Hosts: []aws.Host{{ID: "h-1", Zone: "us-east-1b"}},
+		Zones: []aws.Zone{
+			{Name: "us-east-1-nyc-1a", Type: aws.LocalZone, Group: "group", Parent: "us-east-1a", InstanceTypes: []string{"m5.xlarge"}},
+			{Name: "us-east-1-wl1-bos-wlz-1", Type: aws.WavelengthZone, Group: "group", Parent: "us-east-1a"},
+			{Name: "us-east-1a", Type: aws.AvailabilityZone, InstanceTypes: []string{"g5g.16xlarge", "m5.xlarge"}},
+			{Name: "us-east-1b", Type: aws.AvailabilityZone, InstanceTypes: []string{"m5.xlarge"}},
+		},
+		Subnets: []aws.Subnet{
+			{ID: "subnet-nat", Zone: "us-east-1a", Roles: []aws.SubnetRole{aws.ClusterNode}},
+			{ID: "subnet-main", Zone: "us-east-1a", Public: true},
+			{ID: "subnet-carrier", Zone: "us-east-1-wl1-bos-wlz-1", Public: true},
+			{Zone: "us-east-1b"},
+		},
+		InstanceTypes: []machineset.InstanceType{
+			{Name: "bare.small"},
+			{Name: "g5g.16xlarge", VCPUs: 64, MemoryMiB: 262144, GPUs: 2, Architecture: machineset.ARM64},
+			{Name: "m5.xlarge", VCPUs: 4, MemoryMiB: 16384, Architecture: machineset.AMD64},
+		},
+	}, got)
+}
+
+func TestClusterAsksOnlyForWhatItNeeds(t *testing.T) {
+	account := region()
+	_, err := connect(t, account).Cluster(t.Context(), aws.Cluster{})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"DescribeAvailabilityZones", "DescribeInstanceTypeOfferings", "DescribeInstanceTypes"}, account.Calls())
+}
+
+func TestClusterFails(t *testing.T) {
+	account := region()
+	client := connect(t, account)
+	_, err := client.Cluster(t.Context(), aws.Cluster{Region: "eu-west-1"})
+	assert.ErrorContains(t, err, `in region "eu-west-1" but the client in "us-east-1"`)
+	_, err = client.Cluster(t.Context(), aws.Cluster{Subnets: []aws.Subnet{{ID: "subnet-x"}, {ID: "subnet-nat"}, {ID: "subnet-y"}}})
+	assert.ErrorIs(t, err, awsclient.ErrNotFound)
+	assert.ErrorContains(t, err, `["subnet-x" "subnet-y"]`)
+	_, err = client.Cluster(t.Context(), aws.Cluster{Hosts: []aws.Host{{ID: "h-9"}}})
+	assert.ErrorIs(t, err, awsclient.ErrNotFound)
+
+	// Facts with a hole in them would move machines.
+	for _, action := range []string{"DescribeSubnets", "DescribeRouteTables", "DescribeHosts", "DescribeAvailabilityZones", "DescribeInstanceTypeOfferings", "DescribeInstanceTypes"} {
+		account.Errors = map[string]string{action: "UnauthorizedOperation"}
+		got, err := client.Cluster(t.Context(), aws.Cluster{Subnets: []aws.Subnet{{ID: "subnet-nat"}}, Hosts: []aws.Host{{ID: "h-1"}}})
+		assert.ErrorContains(t, err, action)
+		assert.Zero(t, got)
+	}
+}
+
+func TestAMIOwners(t *testing.T) {
+	account := region()
+	client := connect(t, account)
+	ids := []string{"ami-1", "ami-gone", ""}
+	for range 500 {
+		ids = append(ids, "ami-1")
+	}
+	owners, err := client.AMIOwners(t.Context(), ids)
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"ami-1": "531415883065"}, owners)
+	assert.Len(t, account.Calls(), 1)
+
+	owners, err = client.AMIOwners(t.Context(), nil)
+	require.NoError(t, err)
+	assert.Empty(t, owners)
+	assert.Empty(t, account.Calls(), "with no filter EC2 would list every public image")
+}
+
+func TestAClientThatLacksAServiceSaysSo(t *testing.T) {
+	var zero awsclient.Client
+	_, cluster := zero.Cluster(t.Context(), aws.Cluster{})
+	_, types := zero.InstanceTypes(t.Context())
+	_, owners := zero.AMIOwners(t.Context(), nil)
+	_, limits := zero.Limits(t.Context(), nil)
+	_, quotas := awsclient.Client{EC2: ec2.NewFromConfig(configFor(region().Serve(t)))}.Limits(t.Context(), nil)
+	for _, err := range []error{cluster, types, owners, limits, quotas} {
+		assert.ErrorIs(t, err, awsclient.ErrNoService)
+	}
+}

@@ -1,0 +1,1107 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.21.0
+  name: nodepools.example.poolwright.io
+spec:
+  group: example.poolwright.io
+  names:
+    kind: NodePool
+    listKind: NodePoolList
+    plural: nodepools
+    singular: nodepool
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.replicas
+      name: Replicas
+      type: integer
+    - jsonPath: .status.readyReplicas
+      name: Ready
+      type: integer
+    - jsonPath: .status.conditions[?(@.type=="Synced")].reason
+      name: Synced
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: A NodePool is a pool of machines, which takes its name.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: Spec is made of the library's own types.
+            properties:
+              architecture:
+                description: Architecture is the machines' processor. The default
+                  is amd64.
+                enum:
+                - amd64
+                - arm64
+                - ppc64le
+                - s390x
+                type: string
+              autoscaling:
+                description: Autoscaling leaves the number of machines to the cluster
+                  autoscaler.
+                properties:
+                  max:
+                    description: Max is the most machines.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  min:
+                    description: Min is the fewest machines, and may be zero.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                required:
+                - max
+                - min
+                type: object
+                x-kubernetes-validations:
+                - message: min must not exceed max
+                  rule: self.min <= self.max
+              image:
+                description: Image is what the machines boot.
+                properties:
+                  architecture:
+                    description: Architecture is what the image runs on. If it is
+                      set, Build refuses a pool of another.
+                    enum:
+                    - amd64
+                    - arm64
+                    - ppc64le
+                    - s390x
+                    type: string
+                  id:
+                    description: ID is an AMI ID, an Azure resource ID or a GCP image
+                      path.
+                    type: string
+                  marketplace:
+                    description: Marketplace is an Azure Marketplace image.
+                    properties:
+                      offer:
+                        type: string
+                      publisher:
+                        type: string
+                      purchasePlan:
+                        description: PurchasePlan says that the image is sold under
+                          a plan, as the paid offers are.
+                        type: boolean
+                      sku:
+                        type: string
+                      version:
+                        type: string
+                    required:
+                    - offer
+                    - publisher
+                    - sku
+                    - version
+                    type: object
+                  name:
+                    description: Name is a Glance image's name, or the Name tag of
+                      an AMI that is still being copied.
+                    type: string
+                  url:
+                    description: |-
+                      URL is the disk file that someone must upload, on Azure and OpenStack. With
+                      only a URL, machines boot the image under the name that the installer gives that upload.
+                    type: string
+                type: object
+              machineLabels:
+                additionalProperties:
+                  type: string
+                description: MachineLabels go on the Machines. They cannot replace
+                  a label that Build sets.
+                type: object
+              management:
+                description: |-
+                  Management is the API that runs the machines. The default is MachineAPI,
+                  whatever the cluster's feature gates, so that a running pool never flips.
+                enum:
+                - MachineAPI
+                - ClusterAPI
+                type: string
+              name:
+                description: |-
+                  Name is part of each set's name, and identifies the pool in its cluster.
+                  Build requires it; it is optional here so that an operator can fill it in
+                  from its resource's name.
+                maxLength: 63
+                type: string
+              nodeLabels:
+                additionalProperties:
+                  type: string
+                description: NodeLabels go on the Nodes.
+                type: object
+              osStream:
+                description: |-
+                  OSStream, such as rhel-10, labels the sets and machines with the operating
+                  system that they boot. Leave it empty before OpenShift 5.0.
+                maxLength: 63
+                type: string
+              platform:
+                description: Platform is read for the cluster's own cloud.
+                properties:
+                  aws:
+                    description: |-
+                      Pool is the AWS half of a pool's spec, with install-config's field names. The
+                      zero value is the installer's default pool. It can be embedded in a custom resource.
+                    properties:
+                      additionalSecurityGroupIDs:
+                        description: |-
+                          AdditionalSecurityGroupIDs are joined as well as the cluster's groups. They
+                          need a cluster whose subnets are listed.
+                        items:
+                          type: string
+                        maxItems: 10
+                        type: array
+                        x-kubernetes-list-type: set
+                      amiID:
+                        description: AMIID is the pool's own image. It wins over the
+                          Provider's.
+                        type: string
+                      capacityReservation:
+                        description: CapacityReservation launches machines into reserved
+                          capacity.
+                        properties:
+                          capacityBlock:
+                            description: CapacityBlock says that the reservation is
+                              a Capacity Block for ML.
+                            type: boolean
+                          id:
+                            description: ID starts with cr-.
+                            type: string
+                        required:
+                        - id
+                        type: object
+                      cpuOptions:
+                        description: CPUOptions turns confidential computing on or
+                          off.
+                        minProperties: 1
+                        properties:
+                          confidentialCompute:
+                            description: |-
+                              confidentialCompute specifies whether confidential computing should be enabled for the instance,
+                              and, if so, which confidential computing technology to use.
+                              Valid values are: Disabled, AMDEncryptedVirtualizationNestedPaging and omitted.
+                              When set to Disabled, confidential computing will be disabled for the instance.
+                              When set to AMDEncryptedVirtualizationNestedPaging, AMD SEV-SNP will be used as the confidential computing technology for the instance.
+                              In this case, ensure the following conditions are met:
+                              1) The selected instance type supports AMD SEV-SNP.
+                              2) The selected AWS region supports AMD SEV-SNP.
+                              3) The selected AMI supports AMD SEV-SNP.
+                              More details can be checked at https://docs.aws.amazon.com/AWSEC2/latest/UserGuide/sev-snp.html
+                              When omitted, this means no opinion and the AWS platform is left to choose a reasonable default,
+                              which is subject to change without notice. The current default is Disabled.
+                            enum:
+                            - Disabled
+                            - AMDEncryptedVirtualizationNestedPaging
+                            type: string
+                        type: object
+                      edge:
+                        description: |-
+                          Edge makes this a pool for Local and Wavelength Zones, whose Nodes are
+                          labelled and tainted as edge nodes. In install-config it is the pool named edge.
+                        type: boolean
+                      hostPlacement:
+                        description: HostPlacement puts machines on dedicated hosts.
+                        properties:
+                          affinity:
+                            description: Affinity is DedicatedHost, or AnyAvailable,
+                              which changes nothing.
+                            enum:
+                            - DedicatedHost
+                            - AnyAvailable
+                            type: string
+                          dedicatedHost:
+                            description: DedicatedHosts has at most one host per zone.
+                              Machines in other zones run on shared hardware.
+                            items:
+                              description: DedicatedHost names a host. [Cluster.Hosts]
+                                must say which zone it is in.
+                              properties:
+                                id:
+                                  type: string
+                              required:
+                              - id
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        required:
+                        - affinity
+                        type: object
+                      iamProfile:
+                        description: IAMProfile is an existing instance profile, in
+                          place of the cluster's.
+                        type: string
+                      iamRole:
+                        description: |-
+                          IAMRole is the role that the installer puts in the cluster's instance
+                          profile. It changes no MachineSet, and excludes IAMProfile.
+                        type: string
+                      metadataService:
+                        description: MetadataService says whether the instance metadata
+                          service demands a token (IMDSv2).
+                        properties:
+                          authentication:
+                            description: |-
+                              authentication determines whether or not the host requires the use of authentication when interacting with the metadata service.
+                              When using authentication, this enforces v2 interaction method (IMDSv2) with the metadata service.
+                              When omitted, this means the user has no opinion and the value is left to the platform to choose a good
+                              default, which is subject to change over time. The current default is optional.
+                              At this point this field represents `HttpTokens` parameter from `InstanceMetadataOptionsRequest` structure in AWS EC2 API
+                              https://docs.aws.amazon.com/AWSEC2/latest/APIReference/API_InstanceMetadataOptionsRequest.html
+                            enum:
+                            - Required
+                            - Optional
+                            type: string
+                        type: object
+                      placementGroup:
+                        description: PlacementGroup launches machines into an existing
+                          placement group.
+                        properties:
+                          name:
+                            type: string
+                          partition:
+                            description: Partition is 1 to 7, for a group with the
+                              partition strategy. The default leaves it to EC2.
+                            format: int32
+                            type: integer
+                        required:
+                        - name
+                        type: object
+                      rootVolume:
+                        description: RootVolume is always encrypted.
+                        properties:
+                          iops:
+                            description: IOPS is for gp3, io1 and io2.
+                            format: int32
+                            type: integer
+                          kmsKeyARN:
+                            description: KMSKeyARN defaults to the account's EBS key.
+                            type: string
+                          size:
+                            description: SizeGiB defaults to 120.
+                            format: int32
+                            type: integer
+                          throughput:
+                            description: 'ThroughputMiB is for gp3: 125 to 2000 MiB/s,
+                              and at most a quarter of IOPS.'
+                            format: int32
+                            type: integer
+                          type:
+                            description: Type defaults to gp3, and to gp2 in an edge
+                              pool.
+                            enum:
+                            - gp2
+                            - gp3
+                            - io1
+                            - io2
+                            - sc1
+                            - st1
+                            - standard
+                            type: string
+                        type: object
+                      spotMarketOptions:
+                        description: SpotMarketOptions asks for spot instances, even
+                          when it is empty.
+                        properties:
+                          maxPrice:
+                            description: |-
+                              The maximum price the user is willing to pay for their instances
+                              Default: On-Demand price
+                            type: string
+                        type: object
+                      type:
+                        description: |-
+                          InstanceType defaults to the first of the installer's choices that all the
+                          pool's zones offer: m6i.xlarge as a rule, and m6g.xlarge on arm64.
+                        type: string
+                      userTags:
+                        additionalProperties:
+                          type: string
+                        description: UserTags are added to the cluster's, and win
+                          over them.
+                        type: object
+                      zones:
+                        description: |-
+                          Zones get machines in this order. The default is every zone that has a
+                          subnet and offers the instance type, sorted.
+                        items:
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
+                  azure:
+                    description: |-
+                      Pool is the Azure half of a pool's spec, with install-config's field names. The
+                      zero value is the installer's default pool. It can be embedded in a custom resource.
+                    properties:
+                      bootDiagnostics:
+                        description: BootDiagnostics defaults to Disabled, and to
+                          Managed for a control plane.
+                        properties:
+                          resourceGroup:
+                            description: ResourceGroup holds the storage account,
+                              for UserManaged.
+                            type: string
+                          storageAccountName:
+                            description: StorageAccountName is the storage account,
+                              for UserManaged.
+                            type: string
+                          type:
+                            description: DiagnosticsType says who provides the storage
+                              for boot diagnostics.
+                            enum:
+                            - Disabled
+                            - Managed
+                            - UserManaged
+                            type: string
+                        required:
+                        - type
+                        type: object
+                      dataDisks:
+                        description: DataDisks are created and deleted with each machine.
+                        items:
+                          description: DataDisk is an extra managed disk.
+                          properties:
+                            cachingType:
+                              description: CachingTypeOption defines the different
+                                values for a CachingType.
+                              enum:
+                              - None
+                              - ReadOnly
+                              - ReadWrite
+                              type: string
+                            diskSizeGB:
+                              format: int32
+                              type: integer
+                            lun:
+                              description: LUN is 0 to 63, and defaults to the lowest
+                                that is free.
+                              format: int32
+                              type: integer
+                            managedDisk:
+                              description: ManagedDisk is a data disk's storage.
+                              properties:
+                                diskEncryptionSet:
+                                  description: DiskEncryptionSet holds the customer's
+                                    key.
+                                  properties:
+                                    id:
+                                      description: |-
+                                        id is the disk encryption set ID
+                                        Empty value means no opinion and the platform chooses a default, which is subject to change over time.
+                                        Currently the default is: "Default".
+                                      type: string
+                                  type: object
+                                securityProfile:
+                                  description: |-
+                                    SecurityProfile is install-config's other place for the encryption set.
+                                    Machine API has no encryption type for a data disk.
+                                  properties:
+                                    diskEncryptionSet:
+                                      description: |-
+                                        diskEncryptionSet specifies the customer managed disk encryption set resource id for the
+                                        managed disk that is used for Customer Managed Key encrypted ConfidentialVM OS Disk and
+                                        VMGuest blob.
+                                      properties:
+                                        id:
+                                          description: |-
+                                            id is the disk encryption set ID
+                                            Empty value means no opinion and the platform chooses a default, which is subject to change over time.
+                                            Currently the default is: "Default".
+                                          type: string
+                                      type: object
+                                    securityEncryptionType:
+                                      description: |-
+                                        securityEncryptionType specifies the encryption type of the managed disk.
+                                        It is set to DiskWithVMGuestState to encrypt the managed disk along with the VMGuestState
+                                        blob, and to VMGuestStateOnly to encrypt the VMGuestState blob only.
+                                        When set to VMGuestStateOnly, the vTPM should be enabled.
+                                        When set to DiskWithVMGuestState, both SecureBoot and vTPM should be enabled.
+                                        If the above conditions are not fulfilled, the VM will not be created and the respective error
+                                        will be returned.
+                                        It can be set only for Confidential VMs. Confidential VMs are defined by their
+                                        SecurityProfile.SecurityType being set to ConfidentialVM, the SecurityEncryptionType of their
+                                        OS disk being set to one of the allowed values and by enabling the respective
+                                        SecurityProfile.UEFISettings of the VM (i.e. vTPM and SecureBoot), depending on the selected
+                                        SecurityEncryptionType.
+                                        For further details on Azure Confidential VMs, please refer to the respective documentation:
+                                        https://learn.microsoft.com/azure/confidential-computing/confidential-vm-overview
+                                      enum:
+                                      - VMGuestStateOnly
+                                      - DiskWithVMGuestState
+                                      type: string
+                                  type: object
+                                storageAccountType:
+                                  description: StorageAccountType, such as UltraSSD_LRS,
+                                    is left to Machine API if it is empty.
+                                  type: string
+                              type: object
+                            nameSuffix:
+                              description: NameSuffix ends the disk's name, after
+                                the machine's.
+                              type: string
+                          required:
+                          - diskSizeGB
+                          - nameSuffix
+                          type: object
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      encryptionAtHost:
+                        description: EncryptionAtHost encrypts temporary disks and
+                          caches too.
+                        type: boolean
+                      identity:
+                        description: Identity defaults to the cluster's.
+                        properties:
+                          type:
+                            description: IdentityType says whether machines have a
+                              managed identity.
+                            enum:
+                            - None
+                            - UserAssigned
+                            type: string
+                          userAssignedIdentities:
+                            description: |-
+                              UserAssignedIdentities holds at most one, since Machine API takes no more.
+                              With none, the cluster's is used.
+                            items:
+                              description: UserAssignedIdentity names an existing
+                                managed identity.
+                              properties:
+                                name:
+                                  type: string
+                                resourceGroup:
+                                  type: string
+                                subscription:
+                                  type: string
+                              required:
+                              - name
+                              - resourceGroup
+                              - subscription
+                              type: object
+                            maxItems: 1
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        required:
+                        - type
+                        type: object
+                      osDisk:
+                        description: OSDisk is the boot disk.
+                        properties:
+                          diskEncryptionSet:
+                            description: DiskEncryptionSet holds the customer's key.
+                            properties:
+                              name:
+                                type: string
+                              resourceGroup:
+                                type: string
+                              subscriptionId:
+                                description: SubscriptionID defaults to the cluster's.
+                                type: string
+                            required:
+                            - name
+                            - resourceGroup
+                            type: object
+                          diskSizeGB:
+                            description: DiskSizeGB defaults to 128, and to 1024 for
+                              a control plane outside Azure Stack Hub.
+                            format: int32
+                            type: integer
+                          diskType:
+                            description: DiskType defaults to Premium_LRS. A control
+                              plane cannot use Standard_LRS.
+                            enum:
+                            - Premium_LRS
+                            - StandardSSD_LRS
+                            - Standard_LRS
+                            type: string
+                          securityProfile:
+                            description: SecurityProfile is for a ConfidentialVM.
+                            properties:
+                              diskEncryptionSet:
+                                description: DiskEncryptionSet holds the customer's
+                                  key.
+                                properties:
+                                  name:
+                                    type: string
+                                  resourceGroup:
+                                    type: string
+                                  subscriptionId:
+                                    description: SubscriptionID defaults to the cluster's.
+                                    type: string
+                                required:
+                                - name
+                                - resourceGroup
+                                type: object
+                              securityEncryptionType:
+                                description: |-
+                                  SecurityEncryptionTypes represents the Encryption Type when the Azure Virtual Machine is a
+                                  Confidential VM.
+                                enum:
+                                - VMGuestStateOnly
+                                - DiskWithVMGuestState
+                                type: string
+                            required:
+                            - securityEncryptionType
+                            type: object
+                        type: object
+                      osImage:
+                        description: OSImage is the pool's own marketplace image.
+                          It wins over the Provider's.
+                        properties:
+                          offer:
+                            type: string
+                          plan:
+                            description: Plan defaults to WithPurchasePlan.
+                            enum:
+                            - WithPurchasePlan
+                            - NoPurchasePlan
+                            type: string
+                          publisher:
+                            type: string
+                          sku:
+                            type: string
+                          version:
+                            type: string
+                        required:
+                        - offer
+                        - publisher
+                        - sku
+                        - version
+                        type: object
+                      settings:
+                        description: Settings makes the machines TrustedLaunch or
+                          ConfidentialVM.
+                        properties:
+                          confidentialVM:
+                            description: |-
+                              confidentialVM specifies the security configuration of the virtual machine.
+                              For more information regarding Confidential VMs, please refer to:
+                              https://learn.microsoft.com/azure/confidential-computing/confidential-vm-overview
+                            properties:
+                              uefiSettings:
+                                description: uefiSettings specifies the security settings
+                                  like secure boot and vTPM used while creating the
+                                  virtual machine.
+                                properties:
+                                  secureBoot:
+                                    description: |-
+                                      secureBoot specifies whether secure boot should be enabled on the virtual machine.
+                                      Secure Boot verifies the digital signature of all boot components and halts the boot process if
+                                      signature verification fails.
+                                      If omitted, the platform chooses a default, which is subject to change over time, currently that default is disabled.
+                                    enum:
+                                    - Enabled
+                                    - Disabled
+                                    type: string
+                                  virtualizedTrustedPlatformModule:
+                                    description: |-
+                                      virtualizedTrustedPlatformModule specifies whether vTPM should be enabled on the virtual machine.
+                                      When enabled the virtualized trusted platform module measurements are used to create a known good boot integrity policy baseline.
+                                      The integrity policy baseline is used for comparison with measurements from subsequent VM boots to determine if anything has changed.
+                                      This is required to be enabled if SecurityEncryptionType is defined.
+                                      If omitted, the platform chooses a default, which is subject to change over time, currently that default is disabled.
+                                    enum:
+                                    - Enabled
+                                    - Disabled
+                                    type: string
+                                type: object
+                            required:
+                            - uefiSettings
+                            type: object
+                          securityType:
+                            description: |-
+                              securityType specifies the SecurityType of the virtual machine. It has to be set to any specified value to
+                              enable UEFISettings. The default behavior is: UEFISettings will not be enabled unless this property is set.
+                            enum:
+                            - ConfidentialVM
+                            - TrustedLaunch
+                            type: string
+                          trustedLaunch:
+                            description: |-
+                              trustedLaunch specifies the security configuration of the virtual machine.
+                              For more information regarding TrustedLaunch for VMs, please refer to:
+                              https://learn.microsoft.com/azure/virtual-machines/trusted-launch
+                            properties:
+                              uefiSettings:
+                                description: uefiSettings specifies the security settings
+                                  like secure boot and vTPM used while creating the
+                                  virtual machine.
+                                properties:
+                                  secureBoot:
+                                    description: |-
+                                      secureBoot specifies whether secure boot should be enabled on the virtual machine.
+                                      Secure Boot verifies the digital signature of all boot components and halts the boot process if
+                                      signature verification fails.
+                                      If omitted, the platform chooses a default, which is subject to change over time, currently that default is disabled.
+                                    enum:
+                                    - Enabled
+                                    - Disabled
+                                    type: string
+                                  virtualizedTrustedPlatformModule:
+                                    description: |-
+                                      virtualizedTrustedPlatformModule specifies whether vTPM should be enabled on the virtual machine.
+                                      When enabled the virtualized trusted platform module measurements are used to create a known good boot integrity policy baseline.
+                                      The integrity policy baseline is used for comparison with measurements from subsequent VM boots to determine if anything has changed.
+                                      This is required to be enabled if SecurityEncryptionType is defined.
+                                      If omitted, the platform chooses a default, which is subject to change over time, currently that default is disabled.
+                                    enum:
+                                    - Enabled
+                                    - Disabled
+                                    type: string
+                                type: object
+                            required:
+                            - uefiSettings
+                            type: object
+                        required:
+                        - securityType
+                        type: object
+                      spotVMOptions:
+                        description: SpotVMOptions asks for spot machines, even when
+                          it is empty.
+                        properties:
+                          maxPrice:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            description: maxPrice defines the maximum price the user
+                              is willing to pay for Spot VM instances
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                        type: object
+                      type:
+                        description: |-
+                          InstanceType is the VM size. The default is Standard_D4as_v5, or
+                          Standard_D4ps_v5 on arm64, and twice that for a control plane.
+                        type: string
+                      ultraSSDCapability:
+                        description: UltraSSDCapability says whether machines can
+                          attach ultra disks.
+                        enum:
+                        - Enabled
+                        - Disabled
+                        type: string
+                      userTags:
+                        additionalProperties:
+                          type: string
+                        description: UserTags are added to the cluster's, and win
+                          over them.
+                        type: object
+                      vmNetworkingType:
+                        description: VMNetworkingType defaults to Accelerated if the
+                          size is known to support it.
+                        enum:
+                        - Accelerated
+                        - Basic
+                        type: string
+                      zones:
+                        description: Zones, such as "1", default to all that offer
+                          the size. Those of a compute pool are sorted.
+                        items:
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
+                  openstack:
+                    description: |-
+                      Pool is the OpenStack half of a pool's spec, with install-config's field names.
+                      Only the flavor is required. It can be embedded in a custom resource.
+                    properties:
+                      additionalNetworkIDs:
+                        description: AdditionalNetworkIDs each get a port, with no
+                          allowed address pairs.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      additionalPorts:
+                        description: AdditionalPorts come after the networks, for
+                          SR-IOV and the like.
+                        items:
+                          properties:
+                            adminStateUp:
+                              description: adminStateUp sets the administrative state
+                                of the created port to up (true), or down (false).
+                              type: boolean
+                            allowedAddressPairs:
+                              description: allowedAddressPairs specifies a set of
+                                allowed address pairs to add to the port.
+                              items:
+                                properties:
+                                  ipAddress:
+                                    type: string
+                                  macAddress:
+                                    type: string
+                                type: object
+                              type: array
+                            description:
+                              description: description specifies the description of
+                                the created port.
+                              type: string
+                            fixedIPs:
+                              description: fixedIPs specifies a set of fixed IPs to
+                                assign to the port. They must all be valid for the
+                                port's network.
+                              items:
+                                properties:
+                                  ipAddress:
+                                    description: |-
+                                      ipAddress is a specific IP address to use in the given subnet. Port
+                                      creation will fail if the address is not available. If not specified,
+                                      an available IP from the given subnet will be selected automatically.
+                                    type: string
+                                  subnetID:
+                                    description: subnetID specifies the ID of the
+                                      subnet where the fixed IP will be allocated.
+                                    type: string
+                                type: object
+                              type: array
+                            hostID:
+                              description: |-
+                                The ID of the host where the port is allocated. Do not use this
+                                field: it cannot be used correctly.
+                                Deprecated: hostID is silently ignored. It will be removed with no replacement.
+                              type: string
+                            macAddress:
+                              description: macAddress specifies the MAC address of
+                                the created port.
+                              type: string
+                            nameSuffix:
+                              description: |-
+                                If nameSuffix is specified the created port will be named <machine name>-<nameSuffix>.
+                                If not specified the port will be named <machine-name>-<index of this port>.
+                              type: string
+                            networkID:
+                              description: networkID is the ID of the network the
+                                port will be created in. It is required.
+                              type: string
+                            portSecurity:
+                              description: |-
+                                enable or disable security on a given port
+                                incompatible with securityGroups and allowedAddressPairs
+                              type: boolean
+                            profile:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                A dictionary that enables the application running on the specified
+                                host to pass and receive virtual network interface (VIF) port-specific
+                                information to the plug-in.
+                              type: object
+                            projectID:
+                              description: |-
+                                projectID specifies the project ID of the created port. Note that this
+                                requires OpenShift to have administrative permissions, which is
+                                typically not the case. Use of this field is not recommended.
+                                Deprecated: projectID is silently ignored.
+                              type: string
+                            securityGroups:
+                              description: |-
+                                securityGroups specifies a set of security group UUIDs to use instead
+                                of the machine's default security groups. The default security groups
+                                will be used if this is left empty or not specified.
+                              items:
+                                type: string
+                              type: array
+                            tags:
+                              description: tags species a set of tags to add to the
+                                port.
+                              items:
+                                type: string
+                              type: array
+                            tenantID:
+                              description: |-
+                                tenantID specifies the tenant ID of the created port. Note that this
+                                requires OpenShift to have administrative permissions, which is
+                                typically not the case. Use of this field is not recommended.
+                                Deprecated: tenantID is silently ignored.
+                              type: string
+                            trunk:
+                              description: Enables and disables trunk at port level.
+                                If not provided, openStackMachine.Spec.Trunk is inherited.
+                              type: boolean
+                            vnicType:
+                              description: |-
+                                The virtual network interface card (vNIC) type that is bound to the
+                                neutron port.
+                              type: string
+                          required:
+                          - networkID
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      additionalSecurityGroupIDs:
+                        description: AdditionalSecurityGroupIDs are joined as well
+                          as the cluster's groups.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      maxServersPerHost:
+                        description: MaxServersPerHost loosens the anti-affinity policy.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                      rootVolume:
+                        description: RootVolume boots machines from block storage,
+                          in place of the flavor's disk.
+                        properties:
+                          size:
+                            description: SizeGiB is at least 25.
+                            format: int32
+                            type: integer
+                          types:
+                            description: 'Types are volume types: one, or one per
+                              zone.'
+                            items:
+                              type: string
+                            maxItems: 100
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          zones:
+                            description: |-
+                              Zones are block storage zones: one, or one per compute zone. A pool with
+                              compute zones needs them, since those names may not exist in block storage.
+                            items:
+                              type: string
+                            maxItems: 100
+                            type: array
+                            x-kubernetes-list-type: atomic
+                        required:
+                        - size
+                        - types
+                        type: object
+                      serverGroup:
+                        description: |-
+                          ServerGroup puts all the pool's machines in one group. The default is a group
+                          per zone, named infraID-pool-zone; a control plane has one, infraID-master.
+                          An empty filter means no group.
+                        properties:
+                          id:
+                            description: |-
+                              ID is used as it is, with no look-up. It wins if stored data also has a
+                              name.
+                            maxLength: 255
+                            minLength: 1
+                            type: string
+                          name:
+                            description: Name must match exactly one resource. Letter
+                              case matters.
+                            maxLength: 255
+                            minLength: 1
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                        - message: set id or name, not both
+                          rule: '!has(self.id) || !has(self.name)'
+                      serverGroupPolicy:
+                        description: |-
+                          ServerGroupPolicy defaults to soft-anti-affinity. It reaches no MachineSet,
+                          so create the groups that [ServerGroups] lists before the machines.
+                        enum:
+                        - affinity
+                        - soft-affinity
+                        - anti-affinity
+                        - soft-anti-affinity
+                        type: string
+                      serverMetadata:
+                        additionalProperties:
+                          type: string
+                        description: ServerMetadata goes on the servers, beside Name
+                          and openshiftClusterID.
+                        type: object
+                      tags:
+                        description: Tags go on the servers, after the cluster's own
+                          tag.
+                        items:
+                          type: string
+                        type: array
+                        x-kubernetes-list-type: set
+                      type:
+                        description: InstanceType is the flavor's name. Build requires
+                          it.
+                        type: string
+                      zones:
+                        description: |-
+                          Zones are compute availability zones, paired by position with the root
+                          volume's zones and types. Without any, Nova chooses.
+                        items:
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                type: object
+              replicas:
+                description: |-
+                  Replicas is the number of machines over all failure domains. With neither
+                  Replicas nor Autoscaling a pool has 3, and an AWS edge pool one per zone.
+                format: int32
+                minimum: 0
+                type: integer
+              role:
+                description: |-
+                  Role is the value of the machines' role and type labels. The default is the
+                  installer's: the pool's name on AWS, and worker elsewhere.
+                maxLength: 63
+                type: string
+              rollout:
+                description: Rollout makes a ClusterAPI pool of MachineDeployments.
+                properties:
+                  maxSurge:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      MaxSurge is how many machines may exist beyond the wanted number. The
+                      default is one in each failure domain.
+                    x-kubernetes-int-or-string: true
+                  maxUnavailable:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: MaxUnavailable is how many of the wanted machines
+                      may be missing. The default is 0.
+                    x-kubernetes-int-or-string: true
+                type: object
+              taints:
+                description: Taints go on the Nodes. A taint is known by its key and
+                  effect.
+                items:
+                  description: |-
+                    The node this Taint is attached to has the "effect" on
+                    any pod that does not tolerate the Taint.
+                  properties:
+                    effect:
+                      description: |-
+                        Required. The effect of the taint on pods
+                        that do not tolerate the taint.
+                        Valid effects are NoSchedule, PreferNoSchedule and NoExecute.
+                      type: string
+                    key:
+                      description: Required. The taint key to be applied to a node.
+                      type: string
+                    timeAdded:
+                      description: TimeAdded represents the time at which the taint
+                        was added.
+                      format: date-time
+                      type: string
+                    value:
+                      description: The taint value corresponding to the taint key.
+                      type: string
+                  required:
+                  - effect
+                  - key
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+            required:
+            - image
+            type: object
+            x-kubernetes-validations:
+            - message: the pool is named by metadata.name
+              rule: '!has(self.name)'
+            - message: set replicas or autoscaling, not both
+              rule: '!has(self.replicas) || !has(self.autoscaling)'
+          status:
+            description: Status adds up the pool's sets.
+            properties:
+              conditions:
+                description: Conditions are Synced, WithinQuota and MachinesReady.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              readyReplicas:
+                format: int32
+                type: integer
+              replicas:
+                format: int32
+                type: integer
+            type: object
+        required:
+        - spec
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

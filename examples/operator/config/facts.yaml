@@ -1,0 +1,9 @@
+# The fields of aws.Cluster. Use azure or openstack for those clouds.
+aws:
+  infraID: demo-x7k2p # oc get infrastructure cluster -o jsonpath={.status.infrastructureName}
+  region: eu-west-1
+  zones: [{name: eu-west-1a}, {name: eu-west-1b}, {name: eu-west-1c}]
+  instanceTypes:
+  - {name: g5.2xlarge, vcpus: 8, memoryMiB: 32768, gpus: 1}
+limits:
+- {quota: ec2/L-DB2E81BA, limit: 64, inUse: 0} # vCPUs of on-demand G instances

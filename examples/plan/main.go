@@ -1,0 +1,97 @@
+// Command plan prints the writes that would bring a cluster's live objects into
+// line with an install-config's compute pools.
+package main
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+
+	"github.com/poolwright/poolwright/examples/internal/cli"
+	"github.com/poolwright/poolwright/examples/internal/pools"
+	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/plan"
+)
+
+const usage = `Usage: plan [flags] [-live OBJECTS INSTALL_CONFIG]
+
+Prints the writes that would bring the live objects into line with the compute
+pools. With no files it uses a sample; "-" reads standard input. It contacts and
+changes nothing. To get the live objects:
+
+  oc get machinesets.machine.openshift.io,machineautoscalers -A -o yaml`
+
+//go:embed live.yaml
+var sampleLive []byte
+
+func main() { cli.Main(run) }
+
+func run(args []string, s cli.Streams) error {
+	var options plan.Options
+	var deleted cli.List
+	flags := s.Flags(usage)
+	liveFile := flags.String("live", "", "a `file` of the cluster's sets, autoscalers and machine templates")
+	asJSON := flags.Bool("json", false, "print the writes as JSON, with their objects; notes go to standard error")
+	flags.StringVar(&options.Owner, "owner", plan.DefaultOwner, "the `name` that marks objects as ours")
+	flags.BoolVar(&options.Adopt, "adopt", false, "take over unowned sets that have the wanted names")
+	flags.BoolVar(&options.KeepImage, "keep-image", false, "leave the boot images of live sets alone")
+	flags.BoolVar(&options.ShrinkAtOnce, "shrink-at-once", false, "do not wait for new machines before removing those that they replace")
+	flags.Var(&deleted, "delete", "a `pool` to remove, which the install-config no longer has; can be repeated")
+	facts := pools.AddFlags(flags)
+	file, err := cli.Parse(flags, args)
+	switch {
+	case err != nil:
+		return err
+	case file != "" && *liveFile == "":
+		return errors.New("give the cluster's objects with -live; an empty file means that there are none")
+	case file == "-" && *liveFile == "-":
+		return errors.New("standard input can be -live or the install-config, not both")
+	}
+	install, err := facts.Load(s, file)
+	if err != nil {
+		return err
+	}
+	want, err := install.BuildCompute(s)
+	if err != nil {
+		return err
+	}
+	live, err := s.ReadObjects(*liveFile, sampleLive)
+	if err != nil {
+		return err
+	}
+	for _, name := range deleted {
+		options.Delete = append(options.Delete, plan.PoolID{Cluster: want[0].Cluster.InfraID, Name: name})
+	}
+	changes, err := plan.Diff(want, live, options)
+	if err != nil {
+		return err
+	}
+	if *asJSON {
+		return printJSON(s, changes)
+	}
+	_, err = fmt.Fprintln(s.Out, changes)
+	return err
+}
+
+func printJSON(s cli.Streams, changes plan.Plan) error {
+	type write struct {
+		Action   plan.Action       `json:"action"`
+		Kind     string            `json:"kind"`
+		Name     string            `json:"name"`
+		Reason   plan.Reason       `json:"reason"`
+		Message  string            `json:"message"`
+		Effect   plan.Effect       `json:"effect"`
+		Machines int32             `json:"machines"`
+		Fields   []string          `json:"fields"`
+		Object   machineset.Object `json:"object"`
+	}
+	writes := make([]write, len(changes.Writes))
+	for i, w := range changes.Writes {
+		kind := w.Object.GetObjectKind().GroupVersionKind().Kind
+		writes[i] = write{w.Action, kind, w.Object.GetName(), w.Reason, w.Message, w.Effect, w.Machines, append([]string{}, w.Fields...), w.Object}
+	}
+	for _, note := range changes.Notes {
+		s.Notef("%s", note)
+	}
+	return s.PrintJSON(writes)
+}

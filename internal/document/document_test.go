@@ -1,0 +1,79 @@
+package document_test
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/poolwright/poolwright/internal/document"
+)
+
+func inUTF16(order binary.AppendByteOrder, text string) string {
+	var data []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		data = order.AppendUint16(data, unit)
+	}
+	return string(data)
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const (
+		clean = "name: café\nzones: [a, b]\npublic: true\nsince: 2026-01-02\n"
+		want  = `{"name": "café", "zones": ["a", "b"], "public": true, "since": "2026-01-02"}`
+	)
+	for name, text := range map[string]string{
+		"clean":            clean,
+		"JSON":             want,
+		"JSON with tabs":   strings.ReplaceAll(want, ", ", ",\n\t"),
+		"byte order mark":  "\ufeff" + clean,
+		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
+		"PowerShell":       inUTF16(binary.LittleEndian, "\ufeff"+strings.ReplaceAll(clean, "\n", "\r\n")),
+		"UTF-16, no mark":  inUTF16(binary.BigEndian, want),
+		"empty documents":  "# a comment\n---\n---\n" + clean + "---\n",
+		"yes for true":     strings.Replace(clean, "true", "yes", 1),
+		"merge, own first": "name: café\n<<: [{name: other, zones: [&a a, b]}, {zones: [*a], public: true, since: 2026-01-02}]",
+	} {
+		t.Run(name, func(t *testing.T) {
+			got, err := document.One([]byte(text))
+			require.NoError(t, err)
+			assert.JSONEq(t, want, string(got))
+		})
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	bomb := "a0: &a0 []\n"
+	for i := 1; i < 40; i++ {
+		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d, *a%[2]d]\n", i, i-1)
+	}
+	for name, c := range map[string]struct{ text, want string }{
+		"an alias bomb":          {bomb, "expand too far"},
+		"a long value repeated":  {"a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a,", 1000) + "]", "expand too far"},
+		"an alias within itself": {"a: &a [*a]", "expand too far"},
+		"a key twice":            {"a: 1\nb: 2\na: 3", `line 3: key "a"`},
+		"Latin-1":                {"a: 1\nb: caf\xe9", "line 2 is not UTF-8"},
+		"half a character":       {"\xff\xfea\x00b", "cut short"},
+		"JSON cut short":         {`{"a": [1`, "neither JSON"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := document.Split([]byte(c.text))
+			assert.ErrorContains(t, err, c.want)
+		})
+	}
+}
+
+func FuzzSplit(f *testing.F) {
+	f.Add([]byte("a: &a [1, .inf, 0x1f]\n<<: {b: *a}\n---\n{\"c\": null}"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		documents, _ := document.Split(data)
+		for _, got := range documents {
+			require.True(t, json.Valid(got))
+		}
+	})
+}

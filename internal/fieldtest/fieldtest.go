@@ -1,0 +1,55 @@
+// Package fieldtest helps tests to look at field errors and provider specs.
+package fieldtest
+
+import (
+	"encoding/json"
+	"testing"
+
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	"github.com/stretchr/testify/require"
+
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// Fields returns the paths in err, which must be machineset.FieldErrors. Tests
+// compare paths, which leaves the wording free to improve.
+func Fields(t *testing.T, err error) []string {
+	t.Helper()
+	var errs machineset.FieldErrors
+	require.ErrorAs(t, err, &errs)
+	paths := make([]string, len(errs))
+	for i, problem := range errs {
+		paths[i] = problem.Field
+	}
+	return paths
+}
+
+// Specs decodes each set's provider spec.
+func Specs[Spec any](t *testing.T, result machineset.Result) []Spec {
+	t.Helper()
+	specs := make([]Spec, len(result.Sets))
+	for i, set := range result.MachineSets() {
+		require.NoError(t, json.Unmarshal(set.Spec.Template.Spec.ProviderSpec.Value.Raw, &specs[i]))
+	}
+	return specs
+}
+
+// Replicas maps each set's name to its replicas.
+func Replicas(result machineset.Result) map[string]int32 {
+	replicas := map[string]int32{}
+	for _, set := range result.MachineSets() {
+		replicas[set.Name] = *set.Spec.Replicas
+	}
+	return replicas
+}
+
+// Live returns the sets as a client would list them.
+func Live(results ...machineset.Result) []machinev1beta1.MachineSet {
+	var sets []machinev1beta1.MachineSet
+	for _, result := range results {
+		for _, set := range result.MachineSets() {
+			sets = append(sets, *set.DeepCopy())
+		}
+	}
+	return sets
+}

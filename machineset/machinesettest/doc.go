@@ -1,0 +1,9 @@
+// Package machinesettest helps to unit-test an operator with no server and no cloud.
+//
+// [Pool], [AWS], [Azure] and [OpenStack] are inputs that build as they are, for a
+// test to change. [ProviderSpecs] makes go-cmp's reports readable, [Validate]
+// checks built objects, and a [Cluster] applies plans in memory and checks that
+// planning again gives nothing.
+//
+// All IDs in the fixtures are made up. Their values stay the same between releases.
+package machinesettest
