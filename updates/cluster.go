@@ -6,31 +6,29 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
-
-	"github.com/blang/semver/v4"
 )
 
 // Cluster is what recommendations depend on.
 type Cluster struct {
 	// ID is the cluster's UUID, spec.clusterID of its ClusterVersion.
-	ID string
+	ID string `json:"id,omitempty"`
 	// Version is the version that the cluster runs, such as 4.20.3. Build metadata after a "+" is ignored.
-	Version string
+	Version string `json:"version,omitempty"`
 	// Channel is the channel that the cluster follows, such as stable-4.20.
-	Channel string
+	Channel string `json:"channel,omitempty"`
 	// Architecture is that of the cluster's release: a Go name such as amd64, or Multi.
-	Architecture string
+	Architecture string `json:"architecture,omitempty"`
 	// DesiredArchitecture is Multi for a cluster that asks to move to a multi-architecture release, else empty.
-	DesiredArchitecture string
+	DesiredArchitecture string `json:"desiredArchitecture,omitempty"`
 	// Hosted says that the cluster's metrics share a Prometheus with those of other clusters, so that queries
 	// must carry its ID. A hosted cluster cannot accept risks: the next two fields are then ignored.
-	Hosted bool
+	Hosted bool `json:"hosted,omitempty"`
 	// AcceptedRisks names the risks that do not stand in the way of an update even when they apply.
 	// Accepting a risk that could not be evaluated changes nothing.
-	AcceptedRisks []string
+	AcceptedRisks []string `json:"acceptedRisks,omitempty"`
 	// AcceptRisksEnabled says that the feature gate ClusterUpdateAcceptRisks is on. Risks are then sorted by name
 	// and the status fields behind that gate are filled in. Any entry in AcceptedRisks implies it.
-	AcceptRisksEnabled bool
+	AcceptRisksEnabled bool `json:"acceptRisksEnabled,omitempty"`
 }
 
 const multiArchitecture = "multi"
@@ -107,7 +105,7 @@ func (c Cluster) checkVersion() error {
 	if c.Version == "" {
 		return failure(ReasonNoCurrentVersion, "the cluster has no current version: set one, such as 4.20.3")
 	}
-	if _, err := semver.Parse(c.Version); err != nil {
+	if !isVersion(c.Version) {
 		return failure(ReasonInvalidCurrentVersion, "the current version %.64q is not a semantic version such as 4.20.3", c.Version)
 	}
 	return nil

@@ -9,8 +9,9 @@
 //
 // [Parse] reads a channel's graph once, for any number of clusters. [Recommend] gives one cluster's available and
 // conditional updates. [Retrieval] does the same over time: it has the RetrievedUpdates condition, and keeps the last
-// good lists through a day's outage. Whatever cannot be shown to be safe is not recommended: a failed query makes an
-// update Unknown, and an update whose risks cannot be read is left out and reported as an [Omission].
+// good lists through a day's outage; [FromRetrieval] puts both in a status. Whatever cannot be shown to be safe is not
+// recommended: a failed query makes an update Unknown, and an update whose risks cannot be read is left out and
+// reported as an [Omission].
 //
 // # Paths and node pools
 //

@@ -61,13 +61,16 @@ func (l *linker) toRank(e edge) int   { return l.nodes[e.to].rank() }
 
 func (l *linker) addPlain(edges []wireEdge) {
 	for i, e := range edges {
+		if e.from == noNode && l.graph.stray == nil {
+			l.graph.stray = flawf(ReasonInvalidEdge, "An update may be missing: edges[%d] does not say where it leaves from.", i)
+		}
 		if e.from < 0 || e.from >= len(l.nodes) || l.nodes[e.from].version == nil {
 			continue // no cluster can be there
 		}
 		if e.to >= 0 && e.to < len(l.nodes) {
 			l.edges = append(l.edges, edge{e.from, e.to, plain})
 		} else if from := l.nodes[e.from].version; from.problem == "" {
-			from.problem = fmt.Sprintf("edges[%d] does not lead to one of the %d nodes", i, len(l.nodes))
+			from.problem = fmt.Sprintf("edges[%d] is not a pair of indices of the %d nodes", i, len(l.nodes))
 		}
 	}
 }
@@ -75,13 +78,12 @@ func (l *linker) addPlain(edges []wireEdge) {
 func (l *linker) addGroup(index int, wire wireGroup) {
 	l.groups = append(l.groups, newGroup(wire.Risks))
 	for _, e := range wire.Edges {
-		from := l.graph.node(e.From)
-		if from == nil {
-			continue
-		}
-		if to := l.graph.node(string(e.To)); to != nil {
+		switch from, to := l.graph.node(string(e.From)), l.graph.node(string(e.To)); {
+		case from != nil && to != nil:
 			l.edges = append(l.edges, edge{from.index, to.index, len(l.groups) - 1})
-		} else if from.version.problem == "" {
+		case to != nil && to.version.doubt == nil && !isVersion(string(e.From)):
+			to.version.doubt = flawf(ReasonInvalidEdge, "It has risks in conditionalEdges[%d], from %.64q, which is no version.", index, e.From)
+		case from != nil && from.version.problem == "":
 			from.version.problem = fmt.Sprintf("conditionalEdges[%d] leads to %.64q, which has no node", index, e.To)
 		}
 	}
@@ -115,6 +117,8 @@ func (l *linker) target(from *version, parallel []edge) target {
 		t.flaw = flawf(ReasonInvalidRelease, "Its release is invalid: %s.", t.node.problem)
 	case t.node.rank() <= from.rank:
 		t.flaw = flawNotNewer
+	case t.node.version.doubt != nil:
+		t.flaw = t.node.version.doubt
 	case t.group != nil && t.group.flaw != nil:
 		t.flaw = t.group.flaw
 	case t.group != nil && (toImage > 1 || slices.ContainsFunc(parallel, isRival)):

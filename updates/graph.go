@@ -3,6 +3,7 @@ package updates
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ const (
 // clusters at the same time. A nil or zero Graph has no versions.
 type Graph struct {
 	nodes map[string]*node // by version, with and without build metadata
+	stray *flaw            // set if a plain edge has no origin, so that any version may lack an update
 }
 
 // A version stands for all the nodes whose versions are equal as SemVer, of which there should be one.
@@ -32,14 +34,17 @@ type version struct {
 	first   *node
 	targets []target // newest first
 	problem string   // why no updates can be given from here
+	doubt   *flaw    // why no update may arrive here
 }
 
 // Parse reads a response of the Cincinnati protocol.
 //
 // A fault stays as local as it can. A bad edge fails only the version that it leaves from; a bad risk or a bad
 // release only removes the updates that involve it. Parse itself fails, with an [*Error] of reason ResponseInvalid,
-// for data that is too large or is not JSON of the protocol's shape, for a version that is not SemVer, and for an
-// edge that does not say where it leaves from.
+// for data that is too large or is not JSON of the protocol's shape, and for a version that is not SemVer.
+//
+// An edge that does not say where it leaves from fails no version, and is reported as an [Omission]. If it is
+// conditional, its risks could be anyone's, so its target is offered to nobody.
 func Parse(data []byte) (*Graph, error) {
 	wire, err := decode(data)
 	if err != nil {
@@ -68,6 +73,9 @@ func decode(data []byte) (*wireGraph, error) {
 	}
 	if len(wire.Nodes) > maxNodes {
 		return nil, fmt.Errorf("it has more than %d nodes", maxNodes)
+	}
+	if len(wire.Edges) > 0 && !slices.ContainsFunc(wire.Edges, func(e wireEdge) bool { return e.from != noNode }) {
+		return nil, errors.New("none of its edges is a pair of node indices")
 	}
 	return &wire, nil
 }
@@ -118,6 +126,11 @@ func indexByVersion(nodes []node) map[string]*node {
 func withoutBuild(name string) string {
 	name, _, _ = strings.Cut(name, "+")
 	return name
+}
+
+func isVersion(name string) bool {
+	_, err := semver.Parse(name)
+	return err == nil
 }
 
 func (g *Graph) node(name string) *node {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,9 +22,7 @@ func TestParseRefuses(t *testing.T) {
 		"a list":                     {"[]", "cannot unmarshal array"},
 		"edges that are no list":     {`{"edges": 3}`, "cannot unmarshal number"},
 		"a bad version":              {`{"nodes": [{"version": "4.20.0"}, {"version": "v4.20"}]}`, `nodes[1].version "v4.20"`},
-		"an edge from null":          {`{"edges": [[0,1], [null,1]]}`, `"[null,1]" is not a pair`},
-		"an empty edge":              {`{"edges": [[0,1], [], [1,2]]}`, `"[]" is not a pair`},
-		"an edge that is no list":    {`{"edges": [[0,1], 7]}`, `"7" is not a pair`},
+		"edges of another protocol":  {`{"edges": [{"from": 0, "to": 1}, ["a", "b"]]}`, "none of its edges is a pair"},
 		"too many bytes":             {strings.Repeat(" ", updates.MaxGraphSize+1), "larger than 64 MiB"},
 		"too many values to hold":    {`{"nodes": [` + strings.Repeat("{},", 5_000_001) + `{}]}`, "more than 5000000 values"},
 		"more nodes than any needed": {`{"nodes": [` + strings.Repeat("{},", 100_000) + `{}]}`, "more than 100000 nodes"},
@@ -60,7 +59,10 @@ func TestAFaultFailsOnlyTheVersionThatItLeavesFrom(t *testing.T) {
 	faults := map[string]func(*graphJSON){
 		"bad metadata of its own": func(g *graphJSON) { g.Nodes[0].Metadata[architectureKey] = "amd64" },
 	}
-	for _, edge := range []string{"[0,3]", "[0,-1]", "[0,-7]", "[0,null]", "[0]", "[0,1,2]", "[0,1.5]", `[0,"],["]`, "[0,[1]]", "[0,99999999999999999999]"} {
+	for _, edge := range []string{
+		"[0,3]", "[0,-1]", "[0,-7]", "[0,null]", "[0]", "[0,1,2]", "[0,1.5]", `[0,"],["]`, "[0,[1]]", "[0,99999999999999999999]",
+		`["0",1]`, `["0","1"]`, "[0.0,1]", "[0e0,1]",
+	} {
 		faults[edge] = func(g *graphJSON) { g.Edges = append([]any{[]int{0, 2}, json.RawMessage(edge)}, g.Edges...) }
 	}
 	for _, to := range []any{"4.20.9", nil, 1} {
@@ -75,6 +77,34 @@ func TestAFaultFailsOnlyTheVersionThatItLeavesFrom(t *testing.T) {
 			requireReason(t, updates.ReasonResponseInvalid, err)
 			assert.ErrorContains(t, err, "broken at 4.20.0")
 			assert.Equal(t, offers{available: []string{"4.20.2"}}, brief(g.recommend(t, cluster("4.20.1"))))
+		})
+	}
+}
+
+func TestAnEdgeWithNoOriginFailsNoVersion(t *testing.T) {
+	for _, edge := range []string{"[null,1]", "[]", "7", "null", `["a",1]`, "[0.5,1]", "[[0],1]", `{"from":0,"to":1}`, `"[0,1]"`} {
+		t.Run(edge, func(t *testing.T) {
+			g := graphOf("4.20.0", "4.20.1", "4.20.0>4.20.2", "4.20.0>4.20.3")
+			g.Edges = slices.Insert(g.Edges, 1, any(json.RawMessage(edge)))
+			r := g.recommend(t, cluster("4.20.0"))
+			require.Equal(t, offers{available: []string{"4.20.3", "4.20.2"}, omitted: []string{" InvalidEdge"}}, brief(r))
+			assert.Contains(t, r.Omitted[0].Message, "edges[1]")
+		})
+	}
+}
+
+func TestRisksWithNoOriginAreNotLost(t *testing.T) {
+	const origin = `"from":"4.20.0",`
+	data := graphOf("4.20.0>4.20.1", "4.20.0>4.20.2").risky("4.20.0>4.20.1", always("A")).bytes()
+	for _, spoilt := range []string{``, `"from":null,`, `"from":0,`, `"from":["4.20.0"],`, `"from":"v4.20.0",`} {
+		t.Run(spoilt, func(t *testing.T) {
+			graph, err := updates.Parse(bytes.Replace(data, []byte(origin), []byte(spoilt), 1))
+			require.NoError(t, err)
+			r, err := updates.Recommend(graph, cluster("4.20.0"), options)
+			require.NoError(t, err)
+			assert.Equal(t, offers{available: []string{"4.20.2"}, omitted: []string{"4.20.1 InvalidEdge"}}, brief(r))
+			_, err = updates.FindPath([]updates.Channel{{Graph: graph}}, cluster("4.20.0"), "4.20.1", options)
+			requireReason(t, updates.ReasonNoPath, err)
 		})
 	}
 }

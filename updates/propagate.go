@@ -1,6 +1,7 @@
 package updates
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +39,8 @@ var controlPlaneConditions = []string{
 	ConditionClusterVersionUpgradeable, ConditionClusterVersionReleaseAccepted, ConditionClusterVersionRetrievedUpdates,
 }
 
-// Observed is the part of a hosted control plane's or a hosted cluster's status that propagation reads and writes.
+// Observed is the part of a resource's status that [ToControlPlane], [ToHostedCluster] and [FromRetrieval] read and
+// write.
 type Observed struct {
 	// Status is the version status. It is nil until one is known, and on a control plane too old to report it.
 	Status *Status
@@ -105,6 +107,9 @@ func ToHostedCluster(current, controlPlane Observed, opts PropagateOptions) Obse
 	}
 	if controlPlane.Status == nil {
 		next.Status = ownHistory(next.Status, controlPlane, opts)
+		if next.Status == nil || len(next.Status.AvailableUpdates)+len(next.Status.ConditionalUpdates) == 0 {
+			meta.RemoveStatusCondition(&next.Conditions, ConditionUpdatesTruncated)
+		}
 		return next
 	}
 	var cutBelow []string
@@ -112,6 +117,22 @@ func ToHostedCluster(current, controlPlane Observed, opts PropagateOptions) Obse
 		cutBelow = []string{"On the control plane: " + cut.Message}
 	}
 	next.setStatus(controlPlane.Status, cutBelow, opts)
+	return next
+}
+
+// FromRetrieval returns the status of a resource whose operator retrieves updates itself, given its current one.
+//
+// It sets the RetrievedUpdates condition and both lists of updates, which are made to fit as by [ToControlPlane].
+// The desired release is filled in if it has neither a version nor an image. All else stays.
+func FromRetrieval(current Observed, retrieval Retrieval, opts PropagateOptions) Observed {
+	next, found := current.clone(), retrieval.Recommendation
+	next.set(retrieval.Condition(), opts)
+	status := cmp.Or(next.Status, &Status{})
+	if status.Desired.Version == "" && status.Desired.Image == "" {
+		status.Desired = found.Current
+	}
+	status.AvailableUpdates, status.ConditionalUpdates = found.AvailableUpdates, found.ConditionalUpdates
+	next.setStatus(status, nil, opts)
 	return next
 }
 

@@ -130,9 +130,39 @@ func TestLongListsAreCutToTheirNewest(t *testing.T) {
 	assert.Contains(t, truncated(hosted).Message, "100 of 127")
 	assert.Len(t, updates.ToHostedCluster(hosted, plane, updates.PropagateOptions{MaxUpdates: 5}).Status.AvailableUpdates, 5)
 
+	assert.NotNil(t, truncated(updates.ToHostedCluster(hosted, updates.Observed{}, writing)), "the cut lists stay")
+	assert.Nil(t, truncated(updates.ToHostedCluster(hosted, updates.Observed{}, updates.PropagateOptions{ReleaseImage: "next"})), "the cut lists go")
+
 	plane = updates.ToControlPlane(plane, guest(100), writing)
 	assert.Nil(t, truncated(plane))
 	assert.Nil(t, truncated(updates.ToHostedCluster(hosted, plane, writing)))
+}
+
+func TestFromRetrieval(t *testing.T) {
+	g := graphOf().risky("4.20.0>4.21.0", always("A"))
+	for patch := 1; patch <= 127; patch++ {
+		g.Edges = append(g.Edges, []int{0, g.index(fmt.Sprint("4.20.", patch))})
+	}
+	retrieval := updates.Retrieval{}.Refresh(updates.Attempt{Cluster: cluster("4.20.0"), Graph: g.parse(t)}, options)
+	found := retrieval.Recommendation
+	observed := updates.FromRetrieval(updates.Observed{}, retrieval, writing)
+
+	t.Run("fits the lists to the CRD", func(t *testing.T) {
+		assert.Equal(t, &updates.Status{
+			Desired: found.Current, AvailableUpdates: found.AvailableUpdates[:100], ConditionalUpdates: found.ConditionalUpdates,
+		}, observed.Status)
+		assert.NotSame(t, &found.AvailableUpdates[0], &observed.Status.AvailableUpdates[0])
+		assert.Equal(t, []string{"RetrievedUpdates True AsExpected 7", "UpdatesTruncated True TooManyUpdates 7"}, conditionsOf(t, observed))
+	})
+	t.Run("changes nothing the second time", func(t *testing.T) {
+		assert.Equal(t, observed, updates.FromRetrieval(observed, retrieval, writingLater))
+	})
+	t.Run("empties the lists after a failure, and keeps the rest", func(t *testing.T) {
+		failed := updates.FromRetrieval(observed, retrieval.Refresh(updates.Attempt{Cluster: cluster("4.19.0")}, options), writing)
+		assert.Equal(t, &updates.Status{Desired: found.Current, AvailableUpdates: []configv1.Release{}}, failed.Status)
+		assert.Equal(t, []string{"RetrievedUpdates False VersionNotFound 7"}, conditionsOf(t, failed))
+		assert.Len(t, observed.Status.AvailableUpdates, 100, "the input must not change")
+	})
 }
 
 func TestHostedClusterKeepsItsOwnHistoryUntilTheControlPlaneHasOne(t *testing.T) {

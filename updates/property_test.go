@@ -106,6 +106,8 @@ func TestPathIsAsShortAsAWalkOfRecommendations(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(graphOf("4.20.0>4.20.1", "4.20.1>4.21.0").risky("4.20.0>4.21.0", always("A"), query("B", `b{_id=""}`)).bytes())
 	f.Add([]byte(`{"nodes":[{"version":"4.20.0+a","payload":"x"},{},null],"edges":[[0,1],[1,null],[0,2]],"conditionalEdges":[null]}`))
+	f.Add([]byte(`{"nodes":[{"version":"4.20.0","payload":"x"},{"version":"4.21.0","payload":"y"}],"edges":[[0,1],["1",0],[]],` +
+		`"conditionalEdges":[{"edges":[{"from":0,"to":"4.21.0"}]}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		graph, err := updates.Parse(data)
 		if err != nil {
@@ -136,9 +138,18 @@ func TestZeroValuesAndNil(t *testing.T) {
 	}
 	_, err := updates.FindPath(nil, updates.Cluster{}, "", updates.Options{})
 	requireReason(t, updates.ReasonNoCurrentVersion, err)
+	_, err = updates.Parse(nil)
+	requireReason(t, updates.ReasonResponseInvalid, err)
+	_, err = updates.RequestURL("", updates.Cluster{})
+	requireReason(t, updates.ReasonNoUpstream, err)
 	moves, err := updates.Path{}.PoolMoves(nil)
 	require.NoError(t, err)
 	require.Empty(t, moves)
+	_, err = updates.Path{Hops: []updates.Hop{{}}}.PoolMoves([]updates.NodePool{{}})
+	requireReason(t, updates.ReasonValidationFailed, err)
+	require.Equal(t, metav1.ConditionFalse, updates.Retrieval{}.Condition().Status)
+	require.Nil(t, (*updates.Spec)(nil).DeepCopy())
+	require.Nil(t, (*updates.Status)(nil).DeepCopy())
 
 	var noError *updates.Error
 	require.Empty(t, noError.Error())
@@ -158,6 +169,8 @@ func TestZeroValuesAndNil(t *testing.T) {
 		require.Nil(t, observed.Status)
 		require.Empty(t, validation.ValidateConditions(observed.Conditions, nil))
 	}
+	require.Empty(t, validation.ValidateConditions(updates.FromRetrieval(updates.Observed{}, updates.Retrieval{}, updates.PropagateOptions{}).Conditions, nil))
+	require.Len(t, updates.ToControlPlane(updates.Observed{}, &configv1.ClusterVersion{}, updates.PropagateOptions{}).Conditions, 6)
 	for _, table := range []fmt.Stringer{updates.Path{Hops: []updates.Hop{{}}}, updates.Recommendation{ConditionalUpdates: []configv1.ConditionalUpdate{{}}}} {
 		require.Contains(t, table.String(), "RECOMMENDED")
 	}

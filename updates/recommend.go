@@ -1,6 +1,7 @@
 package updates
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -31,16 +32,16 @@ type Options struct {
 // Recommendation holds the update fields of a ClusterVersion's status. Lists are nil when empty.
 type Recommendation struct {
 	// Current is the cluster's own release, as the graph describes it.
-	Current configv1.Release
+	Current configv1.Release `json:"current,omitzero"`
 	// AvailableUpdates are the recommended updates, newest first, conditional ones included.
-	AvailableUpdates []configv1.Release
+	AvailableUpdates []configv1.Release `json:"availableUpdates,omitempty"`
 	// ConditionalUpdates are the updates that have risks, newest first, each with its Recommended condition.
-	ConditionalUpdates []configv1.ConditionalUpdate
+	ConditionalUpdates []configv1.ConditionalUpdate `json:"conditionalUpdates,omitempty"`
 	// ConditionalUpdateRisks has each of their risks once, by name, if the cluster can accept risks.
 	// Of several risks with one name it has the one that is worst for the cluster.
-	ConditionalUpdateRisks []configv1.ConditionalUpdateRisk
+	ConditionalUpdateRisks []configv1.ConditionalUpdateRisk `json:"conditionalUpdateRisks,omitempty"`
 	// Omitted are the targets in the graph that are in neither list, newest first.
-	Omitted []Omission
+	Omitted []Omission `json:"omitted,omitempty"`
 }
 
 // Omission is an update that the graph has and that is not offered.
@@ -59,6 +60,7 @@ const (
 	ReasonListedTwice    Reason = "ListedTwice"    // Several edges give it, or its image, different standings.
 	ReasonInvalidRisk    Reason = "InvalidRisk"    // Its risks are missing, or the API server would refuse them.
 	ReasonInvalidRelease Reason = "InvalidRelease" // Its node has no version, no image or bad metadata.
+	ReasonInvalidEdge    Reason = "InvalidEdge"    // An edge that may lead to it does not say where it leaves from.
 	ReasonNotNewer       Reason = "NotNewer"       // It is the current version or an older one.
 	ReasonTooManyUpdates Reason = "TooManyUpdates" // The list has no room for it.
 )
@@ -78,7 +80,7 @@ func Recommend(graph *Graph, cluster Cluster, opts Options) (Recommendation, err
 	current := graph.version(cluster.Version)
 	if current == nil {
 		return Recommendation{}, failure(ReasonVersionNotFound,
-			"the current version %s is not in the channel %.100q: choose a channel that has it", cluster.Version, cluster.Channel)
+			"the current version %s is not in the graph of %.100s: choose a channel that has it", cluster.Version, cmp.Or(cluster.Channel, "its channel"))
 	}
 	r := Recommendation{Current: *current.first.release.DeepCopy()}
 	if cluster.movesToMulti() && current.first.problem == "" { // no edge is followed, so none can fail it
@@ -89,6 +91,9 @@ func Recommend(graph *Graph, cluster Cluster, opts Options) (Recommendation, err
 		return Recommendation{}, err
 	}
 	r.offer(current.targets, newEvaluator(cluster, opts))
+	if stray := graph.stray; stray != nil {
+		r.Omitted = append(r.Omitted, Omission{Reason: stray.reason, Message: stray.message})
+	}
 	if cluster.acceptsRisks() {
 		r.indexRisks()
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -33,23 +34,23 @@ type Attempt struct {
 // before the first. It is plain data: keep it in memory, or store it as JSON to survive a restart.
 type Retrieval struct {
 	// Recommendation is the last good result, for as long as it may be shown, and otherwise empty.
-	Recommendation Recommendation
+	Recommendation Recommendation `json:"recommendation,omitzero"`
 	// Cluster is the cluster that Recommendation was made for.
-	Cluster Cluster
+	Cluster Cluster `json:"cluster,omitzero"`
 	// RetrievedAt is when it was made.
-	RetrievedAt time.Time
+	RetrievedAt time.Time `json:"retrievedAt,omitzero"`
 	// Reason is AsExpected if the last attempt worked, and otherwise says why not.
-	Reason Reason
+	Reason Reason `json:"reason,omitempty"`
 	// Message says the same to a person.
-	Message string
+	Message string `json:"message,omitempty"`
 }
 
 // Refresh returns the state after another attempt, made at opts.Now.
 //
 // A success gives the result of [Recommend], in which conditions whose status is unchanged keep their time.
 // A failure gives empty lists, except that RemoteFailed, ResponseFailed and ResponseInvalid keep the last good ones
-// while they are under 24 hours old and still speak of this cluster: its channel, architecture and version are the
-// same, and it has not withdrawn its acceptance of a risk. With a zero opts.Now their age is unknown, and they go.
+// while they are under 24 hours old and still speak of this cluster: its ID, channel, architecture and version are
+// the same, and it still accepts the risks that it did. With a zero opts.Now their age is unknown, and they go.
 func (r Retrieval) Refresh(attempt Attempt, opts Options) Retrieval {
 	recommendation, err := attempt.recommend(opts)
 	if err == nil {
@@ -97,6 +98,7 @@ func (r Retrieval) outlives(failed Reason, cluster Cluster, now time.Time) bool 
 	transient := failed == ReasonRemoteFailed || failed == ReasonResponseFailed || failed == ReasonResponseInvalid
 	fresh := !now.IsZero() && !r.RetrievedAt.IsZero() && now.Sub(r.RetrievedAt) < keepFor
 	return transient && fresh &&
+		strings.EqualFold(cluster.ID, r.Cluster.ID) && cluster.Hosted == r.Cluster.Hosted &&
 		cluster.Channel == r.Cluster.Channel &&
 		cluster.graphArchitecture() == r.Cluster.graphArchitecture() &&
 		cluster.movesToMulti() == r.Cluster.movesToMulti() &&

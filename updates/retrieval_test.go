@@ -101,6 +101,8 @@ func TestLastGoodListsAreKept(t *testing.T) {
 		assert.Zero(t, fail(good, asking, updates.ReasonRemoteFailed, updates.Options{}).Recommendation)
 	})
 	for name, change := range map[string]func(*updates.Cluster){
+		"ID":             func(c *updates.Cluster) { c.ID = "f" + clusterID[1:] },
+		"hosting":        func(c *updates.Cluster) { c.Hosted = true },
 		"channel":        func(c *updates.Cluster) { c.Channel = "fast-4.20" },
 		"architecture":   func(c *updates.Cluster) { c.DesiredArchitecture = "Multi" },
 		"version":        func(c *updates.Cluster) { c.Version = "4.20.2" },
@@ -112,6 +114,20 @@ func TestLastGoodListsAreKept(t *testing.T) {
 			assert.Zero(t, fail(good, changed, updates.ReasonRemoteFailed, options).Recommendation)
 		})
 	}
+}
+
+func TestStoredFormIsPinned(t *testing.T) {
+	stored, err := json.Marshal(updates.Retrieval{}.Refresh(updates.Attempt{Cluster: cluster("4.20.0"), Graph: graphOf("4.20.0>4.20.1").parse(t)}, options))
+	require.NoError(t, err)
+	assert.JSONEq(t, `{
+		"recommendation": {
+			"current": {"version": "4.20.0", "image": "release:4.20.0"},
+			"availableUpdates": [{"version": "4.20.1", "image": "release:4.20.1"}]
+		},
+		"cluster": {"id": "`+clusterID+`", "version": "4.20.0", "channel": "stable-4.20", "architecture": "amd64"},
+		"retrievedAt": "2026-03-01T12:00:00Z",
+		"reason": "AsExpected"
+	}`, string(stored))
 }
 
 func TestTransitionTimesMoveOnlyWithTheStatus(t *testing.T) {

@@ -60,11 +60,11 @@ type SkewOptions struct {
 // Skew says whether a node pool's version suits its control plane's.
 type Skew struct {
 	// Outcome is the answer.
-	Outcome Outcome
+	Outcome Outcome `json:"outcome"`
 	// Reason is its cause.
-	Reason Reason
+	Reason Reason `json:"reason"`
 	// Message says the same to a person.
-	Message string
+	Message string `json:"message"`
 }
 
 // CheckSkew says whether a node pool is no newer than its control plane, patch included, and at most three minors

@@ -3,8 +3,7 @@ package updates
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
+	"math"
 	"strconv"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -29,8 +28,8 @@ type wireGroup struct {
 }
 
 type wireConditionalEdge struct {
-	From string     `json:"from"`
-	To   wireTarget `json:"to"`
+	From wireVersion `json:"from"`
+	To   wireVersion `json:"to"`
 }
 
 // wireRisk is a configv1.ConditionalUpdateRisk without its conditions, which are not the service's to set.
@@ -44,28 +43,38 @@ type wireRisk struct {
 // wireEdge is a pair of node indices. A [2]int would read null as node 0 and ignore a third item.
 type wireEdge struct{ from, to int }
 
-// noNode stands for an edge's target that is not one integer.
-const noNode = -1
+// noNode stands for an end of an edge that cannot be read.
+const noNode = math.MinInt
 
-// UnmarshalJSON fails only when the edge has no origin, and so no version that could take the blame.
+// UnmarshalJSON never fails. An edge that is not two integers leads to no node, so that its origin takes the blame.
 func (e *wireEdge) UnmarshalJSON(data []byte) error {
 	if !e.read(bytes.TrimSuffix(data, []byte("]"))) {
-		return fmt.Errorf("the edge %.64q is not a pair of node indices", data)
+		*e = wireEdge{from: originOf(data), to: noNode}
 	}
 	return nil
 }
 
-// read takes an edge without its closing bracket, and says whether it has an origin.
+// read takes an edge without its closing bracket, and says whether it is two integers.
 func (e *wireEdge) read(text []byte) bool {
 	items, isList := bytes.CutPrefix(text, []byte("["))
 	first, rest, _ := bytes.Cut(items, []byte(","))
 	from, fromErr := strconv.Atoi(string(bytes.TrimSpace(first)))
 	to, toErr := strconv.Atoi(string(bytes.TrimSpace(rest)))
-	if toErr != nil {
-		to = noNode
-	}
 	*e = wireEdge{from, to}
-	return isList && (fromErr == nil || errors.Is(fromErr, strconv.ErrRange))
+	return isList && fromErr == nil && toErr == nil
+}
+
+// originOf finds the node that a malformed edge leaves from, even if it is written as "3" or 3.0.
+func originOf(edge []byte) int {
+	var first [1]json.Number
+	if json.Unmarshal(edge, &first) != nil {
+		return noNode
+	}
+	index, err := first[0].Float64()
+	if err != nil || index != math.Trunc(index) {
+		return noNode
+	}
+	return int(min(max(index, -1), maxNodes))
 }
 
 type wireEdges []wireEdge
@@ -85,7 +94,7 @@ func (l *wireEdges) UnmarshalJSON(data []byte) error {
 			break
 		}
 		var e wireEdge
-		if !e.read(item) || e.to == noNode {
+		if !e.read(item) {
 			return slowly()
 		}
 		*l = append(*l, e)
@@ -93,14 +102,14 @@ func (l *wireEdges) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// wireTarget is the version at which a conditional edge arrives.
-type wireTarget string
+// wireVersion is an end of a conditional edge.
+type wireVersion string
 
-// UnmarshalJSON keeps anything but a string as it is written. That names no node, so only the edge's origin fails.
-func (t *wireTarget) UnmarshalJSON(data []byte) error {
+// UnmarshalJSON keeps anything but a string as it is written. That names no node, and spares the other edges.
+func (t *wireVersion) UnmarshalJSON(data []byte) error {
 	if bytes.HasPrefix(data, []byte(`"`)) && bytes.ContainsRune(data, '\\') {
 		return json.Unmarshal(data, (*string)(t))
 	}
-	*t = wireTarget(bytes.Trim(data, `"`))
+	*t = wireVersion(bytes.Trim(data, `"`))
 	return nil
 }
