@@ -8,7 +8,6 @@ import (
 	"time"
 
 	promapi "github.com/prometheus/client_golang/api"
-	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
 
 	"github.com/poolwright/poolwright/client/updateclient"
 	"github.com/poolwright/poolwright/updates"
@@ -32,7 +31,7 @@ func Example() {
 	graph, err := updateclient.Fetch(ctx, http.DefaultClient, service.URL, cluster)
 	state = state.Refresh(
 		updates.Attempt{Cluster: cluster, Graph: graph, Err: err},
-		updates.Options{PromQL: updateclient.PromQL(ctx, promv1.NewAPI(prometheus)), Now: time.Now()},
+		updates.Options{PromQL: updateclient.PromQL(ctx, prometheus), Now: time.Now()},
 	)
 
 	fmt.Println(state.Condition().Type, state.Condition().Status)

@@ -4,22 +4,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
+	promapi "github.com/prometheus/client_golang/api"
 	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
 	"github.com/prometheus/common/model"
 
 	"github.com/poolwright/poolwright/updates"
 )
 
-// PromQL returns a function, for [updates.Options], that runs each query against Prometheus as an instant query.
-// Make one for each reconcile: all its queries run under ctx.
+// PromQL returns a function, for [updates.Options], that runs each query against Prometheus as an instant query,
+// sent as GET so that read access is enough. Make one for each reconcile: all its queries run under ctx.
 //
 // Only a vector of exactly one sample is an answer: 1 if the risk applies and 0 if it does not. Anything else is an
 // error, which makes the risk Unknown unless it has another rule.
-func PromQL(ctx context.Context, api promv1.API) updates.PromQL {
+func PromQL(ctx context.Context, client promapi.Client) updates.PromQL {
+	api := promv1.NewAPI(getOnly{client})
 	return func(query string) (bool, error) {
-		if ctx == nil || api == nil {
+		if ctx == nil || client == nil {
 			return false, errors.New("querying Prometheus needs a context and a client, and one of them is nil")
 		}
 		result, _, err := api.Query(ctx, query, time.Time{}) // at the server's own time
@@ -28,6 +31,17 @@ func PromQL(ctx context.Context, api promv1.API) updates.PromQL {
 		}
 		return interpret(result)
 	}
+}
+
+// getOnly makes Prometheus's client fall back to GET at once. It would try POST first, and give up on the 403 of a
+// proxy that authorizes by method.
+type getOnly struct{ promapi.Client }
+
+func (c getOnly) Do(ctx context.Context, request *http.Request) (*http.Response, []byte, error) {
+	if request.Method != http.MethodGet {
+		return &http.Response{StatusCode: http.StatusMethodNotAllowed, Body: http.NoBody}, nil, nil
+	}
+	return c.Client.Do(ctx, request)
 }
 
 func interpret(result model.Value) (bool, error) {

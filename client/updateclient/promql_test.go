@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	promapi "github.com/prometheus/client_golang/api"
-	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -19,10 +18,10 @@ func result(kind, value string) http.HandlerFunc {
 
 func sample(value string) string { return `{"metric": {}, "value": [1, "` + value + `"]}` }
 
-func prometheus(t *testing.T, handler http.HandlerFunc) promv1.API {
+func prometheus(t *testing.T, handler http.HandlerFunc) promapi.Client {
 	client, err := promapi.NewClient(promapi.Config{Address: serve(t, handler)})
 	require.NoError(t, err)
-	return promv1.NewAPI(client)
+	return client
 }
 
 func TestOneSampleOfZeroOrOneIsAnAnswer(t *testing.T) {
@@ -30,6 +29,8 @@ func TestOneSampleOfZeroOrOneIsAnAnswer(t *testing.T) {
 		api := prometheus(t, func(w http.ResponseWriter, r *http.Request) {
 			assert.Equal(t, `up{_id=""}`, r.FormValue("query"))
 			assert.Empty(t, r.FormValue("time"))
+			assert.Equal(t, http.MethodGet, r.Method, "a role that may only read is refused a POST")
+			assert.Equal(t, "secret-token", r.FormValue("token"))
 			result("vector", "["+sample(value)+"]")(w, r)
 		})
 		got, err := updateclient.PromQL(t.Context(), api)(`up{_id=""}`)
@@ -65,8 +66,11 @@ func TestAnythingElseIsAnError(t *testing.T) {
 		_, err := updateclient.PromQL(ctx, prometheus(t, result("vector", "["+sample("0")+"]")))("up")
 		assert.ErrorIs(t, err, context.Canceled)
 	})
-	t.Run("no client", func(t *testing.T) {
-		_, err := updateclient.PromQL(t.Context(), nil)("up")
+	t.Run("no client or no context", func(t *testing.T) {
+		var noContext context.Context
+		_, err := updateclient.PromQL(noContext, prometheus(t, nil))("up")
+		assert.ErrorContains(t, err, "nil")
+		_, err = updateclient.PromQL(t.Context(), nil)("up")
 		assert.ErrorContains(t, err, "nil")
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	promapi "github.com/prometheus/client_golang/api"
-	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -40,7 +39,7 @@ func recommend(t *testing.T, cluster updates.Cluster) updates.Recommendation {
 	graph, err := updateclient.Fetch(t.Context(), service.Client(), service.URL+"/graph.json", cluster)
 	require.NoError(t, err)
 	found, err := updates.Recommend(graph, cluster, updates.Options{
-		PromQL: updateclient.PromQL(t.Context(), promv1.NewAPI(prometheus)), Now: time.Now(),
+		PromQL: updateclient.PromQL(t.Context(), prometheus), Now: time.Now(),
 	})
 	require.NoError(t, err)
 	return found

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	promapi "github.com/prometheus/client_golang/api"
-	promv1 "github.com/prometheus/client_golang/api/prometheus/v1"
 
 	"github.com/poolwright/poolwright/examples/internal/cli"
 	"github.com/poolwright/poolwright/updates"
@@ -18,10 +17,12 @@ Usage: updates [-upstream URL_OR_FILE -channel CHANNEL -version VERSION] [flags]
 Shows the updates that are recommended for a cluster or, with -to, the path to a version.
 Without -upstream it uses a sample graph. Try: updates -to 4.22.1 -pool gpu=4.18.9`
 
+const anonymous = "00000000-0000-0000-0000-000000000000"
+
 type input struct {
 	upstream   string
 	cluster    updates.Cluster
-	prometheus promv1.API
+	prometheus promapi.Client
 	json       bool
 	target     string
 	via        cli.List
@@ -36,7 +37,7 @@ func parseFlags(args []string, s cli.Streams) (input, error) {
 	flags.StringVar(&in.cluster.Version, "version", "", "the cluster's version, such as 4.20.3")
 	flags.StringVar(&in.cluster.Architecture, "arch", "amd64", "the cluster's architecture, or Multi")
 	flags.StringVar(&in.cluster.DesiredArchitecture, "desired-arch", "", "Multi, to move to a multi-architecture release")
-	flags.StringVar(&in.cluster.ID, "cluster-id", "", "the cluster's `UUID`; required with -hosted, and otherwise all zeros by default")
+	flags.StringVar(&in.cluster.ID, "cluster-id", anonymous, "the cluster's `UUID`; required with -hosted")
 	flags.BoolVar(&in.cluster.Hosted, "hosted", false, "put the cluster's ID into queries")
 	flags.Var((*cli.List)(&in.cluster.AcceptedRisks), "accept-risk", "accept the risk of this `name`; can be repeated")
 	prometheus := flags.String("prometheus", "", "the `URL` of the Prometheus that answers queries; without it they fail")
@@ -67,8 +68,8 @@ func (in *input) addPool(value string) error {
 }
 
 func (in *input) setDefaults() {
-	if !in.cluster.Hosted {
-		in.cluster.ID = cmp.Or(in.cluster.ID, "00000000-0000-0000-0000-000000000000")
+	if in.cluster.Hosted && in.cluster.ID == anonymous {
+		in.cluster.ID = "" // its queries would match no metric, and might read as safe
 	}
 	if in.upstream == "" {
 		in.cluster.Channel, in.cluster.Version = cmp.Or(in.cluster.Channel, "eus-4.22"), cmp.Or(in.cluster.Version, "4.20.1")
@@ -83,6 +84,6 @@ func (in *input) connect(prometheus string) error {
 	if err != nil || !isURL(prometheus) { // err would quote any credentials
 		return errors.New("-prometheus must be a URL such as http://localhost:9090")
 	}
-	in.prometheus = promv1.NewAPI(client)
+	in.prometheus = client
 	return nil
 }

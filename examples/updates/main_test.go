@@ -81,6 +81,7 @@ Before the hop to 5.0.0, update pool gpu from 4.19.0 to 4.22.1.
 func TestAFailedRetrievalIsAResult(t *testing.T) {
 	for args, want := range map[string]string{
 		"-version 4.1.0":                        "VersionNotFound",
+		"-cluster-id=":                          "InvalidID",
 		"-hosted":                               "InvalidID",
 		"-upstream sample.json -version 4.20.1": "NoChannel",
 		"-upstream - -json":                     "ResponseInvalid",
