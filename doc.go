@@ -22,3 +22,9 @@
 //   - [github.com/poolwright/poolwright/conversion] converts between API versions without
 //     loss, and its machineapi package between Machine API and Cluster API.
 package poolwright
+
+// The generator is named with its version so that it stays out of go.mod, where
+// its requirements would become every importer's.
+//go:generate -command controller-gen go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.21.0
+//go:generate controller-gen object paths=./...
+//go:generate controller-gen crd paths=./examples/operator/... output:crd:dir=examples/operator/config
