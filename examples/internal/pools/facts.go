@@ -83,9 +83,12 @@ func (f *facts) completeAWS(cluster *aws.Cluster) {
 	for _, zone := range f.Zones {
 		cluster.Zones = append(cluster.Zones, aws.Zone(zone))
 	}
-	cluster.Hosts = nil
-	for _, host := range f.Hosts {
-		cluster.Hosts = append(cluster.Hosts, aws.Host(host))
+	for _, known := range f.Hosts {
+		for i, host := range cluster.Hosts {
+			if host.ID == known.ID {
+				cluster.Hosts[i].Zone = known.Zone
+			}
+		}
 	}
 	for _, known := range f.Subnets {
 		if i := slices.IndexFunc(cluster.Subnets, func(subnet aws.Subnet) bool { return subnet.ID == known.ID }); i >= 0 {

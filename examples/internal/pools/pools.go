@@ -48,9 +48,11 @@ func AddFlags(flags *flag.FlagSet) *Flags {
 // Install is an install-config with its facts filled in.
 type Install struct {
 	*installconfig.Config
+	// Streams is nil without -stream.
+	Streams *bootimage.Streams
+
 	deployments *clusterapi.Rollout
 	image       machineset.Image
-	streams     *bootimage.Streams
 }
 
 // Load reads the named install-config, or the sample and its facts for "".
@@ -80,7 +82,7 @@ func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
 	if err != nil {
 		return Install{}, err
 	}
-	return Install{Config: config, deployments: f.deployments, image: known.bootImage(config), streams: streams}, nil
+	return Install{Config: config, deployments: f.deployments, image: known.bootImage(config), Streams: streams}, nil
 }
 
 // readStreams returns nil without -stream.
@@ -105,12 +107,12 @@ func (f *Flags) readStreams(s cli.Streams) (*bootimage.Streams, error) {
 // Image returns what a pool boots unless the install-config names an image. A
 // stream wins over the image in the facts file.
 func (i Install) Image(pool installconfig.Pool) (machineset.Image, error) {
-	if i.streams == nil {
+	if i.Streams == nil {
 		return i.image, nil
 	}
-	resolved, err := bootimage.Resolve(i.streams, pool.ImageQuery(), bootimage.ResolveOptions{})
+	resolved, err := bootimage.Resolve(i.Streams, pool.ImageQuery(), bootimage.ResolveOptions{})
 	if err != nil {
-		if osStream := pool.Spec.OSStream; osStream != "" && !slices.Contains(i.streams.OSStreams(), osStream) {
+		if osStream := pool.Spec.OSStream; osStream != "" && !slices.Contains(i.Streams.OSStreams(), osStream) {
 			err = fmt.Errorf("%w\nif the stream is of a release before 5.0, say which with -release", err)
 		}
 		return machineset.Image{}, fmt.Errorf("pool %q: %w", pool.Spec.Name, err)
