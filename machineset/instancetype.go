@@ -13,6 +13,8 @@ type InstanceType struct {
 	GPUs         int64        `json:"gpus,omitempty"`
 	Architecture Architecture `json:"architecture,omitempty"`
 
+	// ID is an OpenStack flavor's ID, which Cluster API can give in place of its name.
+	ID string `json:"id,omitempty"`
 	// Family is the Azure quota family, such as standardDASv5Family.
 	Family string `json:"family,omitempty"`
 	// QuotaVCPUs is what quota is charged where that is more than VCPUs, as for
@@ -24,6 +26,8 @@ type InstanceType struct {
 	AcceleratedNetworking bool `json:"acceleratedNetworking,omitempty"`
 	// Restricted says that this account cannot use the type anywhere in the region.
 	Restricted bool `json:"restricted,omitempty"`
+	// NoSpot says that the type is not sold to this account as a spot machine.
+	NoSpot bool `json:"noSpot,omitempty"`
 }
 
 // BootsGeneration2 says whether an Azure size takes a generation 2 image. A size
