@@ -11,11 +11,6 @@ import (
 )
 
 func azureSwaps(s *subject, in lookup) ([]swap, *skip) {
-	security := s.spec.child("securityProfile")
-	if securityType := cmp.Or(security.child("settings").text("securityType"), security.text("securityType")); securityType != "" {
-		return nil, skipf(ReasonUnsupportedSecurityType, "has securityType %s, for which boot image updates are not supported; "+
-			"the security type itself is supported, and the image is left as it is", securityType)
-	}
 	current, skipped := s.azureStock()
 	if skipped != nil {
 		return nil, skipped
@@ -30,7 +25,7 @@ func azureSwaps(s *subject, in lookup) ([]swap, *skip) {
 	latest := strings.EqualFold(have.Version, "latest") // never older than a pinned version of its SKU
 	return []swap{{
 		from: current.name, to: urn(want), current: sameSKU && (latest || have.Version == want.Version),
-		downgrade:    isNewer(current.release, want.Version) || latest && isNewerSKU(have.SKU, want.SKU),
+		downgrade:    isNewer(current.release, want.Version) || !parseRelease(have.Version).known() && isNewerSKU(have.SKU, want.SKU),
 		architecture: current.architecture,
 		apply:        func() { s.setMarketplaceImage(want) },
 	}}, nil

@@ -58,15 +58,17 @@ func (s *subject) azureStockOffer(image machineset.MarketplaceImage) (azureImage
 	switch {
 	case listed: // the stream knows better than the SKU's spelling
 	case paid != "":
-		found = listing{variant: paid, generation2: !strings.Contains(sku, "gen1")}
+		found = listing{variant: paid, generation2: !strings.Contains(sku, "gen1"), architecture: machineset.AMD64}
 	case !strings.EqualFold(image.Publisher, unpaidPublisher):
 		return azureImage{}, skipf(ReasonCustomImage, "boots %s, a custom image that is not one of the OpenShift offers", urn(image))
 	case strings.Contains(sku, "arm"):
 		found = listing{variant: VariantUnpaid, generation2: true, architecture: machineset.ARM64}
 	default:
-		found = listing{variant: VariantUnpaid, generation2: strings.Contains(sku, "v2") || strings.Contains(sku, "gen2")}
+		found = listing{variant: VariantUnpaid, generation2: strings.Contains(sku, "v2") || strings.Contains(sku, "gen2"), architecture: machineset.AMD64}
 	}
-	found.release = image.Version
+	if parseRelease(image.Version).known() { // otherwise, as for latest, it is at least the listed one
+		found.release = image.Version
+	}
 	return azureImage{listing: found, name: urn(image), marketplace: image}, nil
 }
 

@@ -1,6 +1,7 @@
 package bootimage_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,9 @@ type workload struct {
 	name    string
 	set     runtime.Object
 	outcome bootimage.Outcome
+	// managedFields says that a typed set still has them. Their cost is the
+	// conversion's and grows with their size, so the limits leave them out.
+	managedFields bool
 }
 
 // workloads are full-size sets, typed and unstructured.
@@ -36,9 +40,12 @@ func workloads() (all []workload) {
 		if w.azure != "" {
 			with(set, "spec template spec providerSpec value", strings.TrimSuffix(w.azure, "}")+azureRest)
 		}
+		plain := typed[machinev1beta1.MachineSet](set)
+		plain.ManagedFields = nil
 		all = append(all,
-			workload{w.name + "/typed", typed[machinev1beta1.MachineSet](set), w.outcome},
-			workload{w.name + "/unstructured", set, w.outcome})
+			workload{name: w.name + "/unstructured", set: set, outcome: w.outcome},
+			workload{name: w.name + "/typed", set: plain, outcome: w.outcome},
+			workload{name: w.name + "/typed+managedFields", set: typed[machinev1beta1.MachineSet](set), outcome: w.outcome, managedFields: true})
 	}
 	return all
 }
@@ -74,7 +81,7 @@ func BenchmarkParse(b *testing.B) {
 
 func TestDecisionsStayWithinTheirAllocations(t *testing.T) {
 	limits := map[bootimage.Outcome]float64{bootimage.Current: 300, bootimage.Updated: 600}
-	for _, w := range workloads() {
+	for _, w := range slices.DeleteFunc(workloads(), func(w workload) bool { return w.managedFields }) {
 		options := cluster()
 		var d bootimage.Decision
 		allocations := testing.AllocsPerRun(20, func() { d, _ = bootimage.Update(release, w.set, options) })

@@ -1,11 +1,14 @@
 package bootimage
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"reflect"
 
 	machinev1 "github.com/openshift/api/machine/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/poolwright/poolwright/internal/canonical"
@@ -28,7 +31,7 @@ func (s *subject) change(swaps []swap) (Decision, error) {
 	}
 	d.Message = fmt.Sprintf("%s moves from %s to %s; %s", s, d.From, d.To, effect)
 
-	before := runtime.DeepCopyJSON(s.set.child("spec").fields)
+	before := runtime.DeepCopyJSON(s.setSpec.fields)
 	var err error
 	if s.isClusterAPI() {
 		if d.Template, err = s.replaceTemplate(swaps); err != nil {
@@ -37,14 +40,14 @@ func (s *subject) change(swaps []swap) (Decision, error) {
 	} else {
 		applyAll(swaps)
 	}
-	patch := map[string]any{"spec": mergePatch(before, s.set.child("spec").fields)}
+	patch := map[string]any{"spec": mergePatch(before, s.setSpec.fields)}
 	if resourceVersion != "" {
 		patch["metadata"] = map[string]any{"resourceVersion": resourceVersion}
 	}
 	if d.Patch, err = json.Marshal(patch); err != nil {
 		return Decision{}, err
 	}
-	d.Object, err = s.changedSet()
+	d.Object, err = like(s.givenSet, s.set.fields)
 	return d, err
 }
 
@@ -89,10 +92,12 @@ func (s *subject) replaceTemplate(swaps []swap) (machineset.Object, error) {
 }
 
 func (s *subject) replacesMachines() bool {
-	spec := s.set.child("spec")
-	onDelete := spec.child("strategy").text("type") == "OnDelete" || spec.child("rollout", "strategy").text("type") == "OnDelete"
-	active := s.kind == controlPlaneSet && spec.text("state") == string(machinev1.ControlPlaneMachineSetStateActive)
-	return (active || s.kind == clusterAPIDeployment) && !onDelete
+	active := s.kind == controlPlaneSet && s.setSpec.text("state") == string(machinev1.ControlPlaneMachineSetStateActive)
+	if !active && s.kind != clusterAPIDeployment {
+		return false
+	}
+	// Cluster API moved the strategy under rollout in v1beta2.
+	return cmp.Or(s.setSpec.child("rollout", "strategy").text("type"), s.setSpec.child("strategy").text("type")) != "OnDelete"
 }
 
 func (s *subject) userDataSecret() string {
@@ -100,4 +105,16 @@ func (s *subject) userDataSecret() string {
 		return s.machineSpec.child("bootstrap").text("dataSecretName")
 	}
 	return s.spec.child("userDataSecret").text("name")
+}
+
+// like returns content as an object of the same Go type as given.
+func like(given runtime.Object, content map[string]any) (machineset.Object, error) {
+	typed, ok := reflect.New(reflect.Indirect(reflect.ValueOf(given)).Type()).Interface().(machineset.Object)
+	if _, untyped := given.(runtime.Unstructured); untyped || !ok {
+		return &unstructured.Unstructured{Object: content}, nil
+	}
+	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(content, typed); err != nil {
+		return nil, err
+	}
+	return typed, nil
 }

@@ -80,7 +80,7 @@ func (s *subject) judge(templates func(templateKey) runtime.Object) ([]swap, *sk
 		return nil, nil
 	}
 	architecture, assumed, unknown := s.architecture()
-	if skipped := cmp.Or(s.skipOwnedTemplate(), s.skipWindows(), s.skipPlatform(), unknown); skipped != nil {
+	if skipped := cmp.Or(s.skipOwnedTemplate(), s.skipWindows(), s.skipPlatform(), s.skipSecurityType(), unknown); skipped != nil {
 		return nil, skipped
 	}
 	in := lookup{streams: s.streams, osStream: s.label(names.OSStreamLabel), platform: s.platform, architecture: architecture}

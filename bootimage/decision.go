@@ -31,8 +31,8 @@ const (
 	ReasonNotAuthoritative        Reason = "NotAuthoritative"        // It mirrors a set of the other API.
 	ReasonWindows                 Reason = "Windows"                 // Its machines run Windows.
 	ReasonUnsupportedPlatform     Reason = "UnsupportedPlatform"     // There is no image to offer on its platform.
-	ReasonUnknownArchitecture     Reason = "UnknownArchitecture"     // Its architecture is not known for sure.
 	ReasonUnsupportedSecurityType Reason = "UnsupportedSecurityType" // It has an Azure security type.
+	ReasonUnknownArchitecture     Reason = "UnknownArchitecture"     // Its architecture is not known for sure.
 	ReasonUnknownOrigin           Reason = "UnknownOrigin"           // Nothing shows whose image it boots.
 	ReasonAWSMarketplace          Reason = "AWSMarketplace"          // Its AMI was bought in the AWS Marketplace.
 	ReasonCustomImage             Reason = "CustomImage"             // It boots the customer's own image.

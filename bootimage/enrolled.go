@@ -1,6 +1,7 @@
 package bootimage
 
 import (
+	"cmp"
 	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -40,7 +41,7 @@ func Enrolled[T runtime.Object](config *operatorv1.MachineConfiguration, objects
 	var enrolled []T
 	for _, obj := range objects {
 		kind, err := object.KindOf(obj)
-		if err != nil {
+		if err := cmp.Or(err, refuseList(kind.Kind)); err != nil {
 			return nil, err
 		}
 		in := false

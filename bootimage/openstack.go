@@ -1,6 +1,7 @@
 package bootimage
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,12 +23,14 @@ type glanceRef struct {
 	key    string
 }
 
+func (r glanceRef) name() string { return r.holder.text(r.key) }
+
 func (s *subject) glanceRefs() []glanceRef {
 	refs := []glanceRef{{s.spec.child("rootVolume"), "sourceUUID"}, {s.spec, "image"}} // sourceUUID holds a name too
 	if s.isClusterAPI() {
 		refs = []glanceRef{{s.spec.child("image", "filter"), "name"}}
 	}
-	return slices.DeleteFunc(refs, func(ref glanceRef) bool { return ref.holder.text(ref.key) == "" })
+	return slices.DeleteFunc(refs, func(ref glanceRef) bool { return ref.name() == "" })
 }
 
 func openStackSwaps(s *subject, in lookup) ([]swap, *skip) {
@@ -35,36 +38,40 @@ func openStackSwaps(s *subject, in lookup) ([]swap, *skip) {
 	if len(refs) == 0 || s.isClusterAPI() && len(refs[0].holder.fields) > 1 {
 		return nil, skipf(ReasonUnknownOrigin, "does not give its image by name alone, so whose it is cannot be known")
 	}
-	swaps := make([]swap, len(refs))
-	for i, ref := range refs {
-		name := ref.holder.text(ref.key)
-		if skipped := s.skipGlanceImage(name); skipped != nil {
+	for _, ref := range refs {
+		if skipped := s.skipGlanceImage(ref.name()); skipped != nil {
 			return nil, skipped
-		}
-		swaps[i] = swap{
-			from: name, to: target, current: name == target, architecture: architectureInName(name),
-			apply: func() { ref.holder.set(ref.key, target) },
 		}
 	}
 	disk, err := in.openStackDisk()
 	if err != nil {
 		return nil, skipMissing(err)
 	}
-	uploaded, wanted, uploadedFor := parseRelease(target), parseRelease(disk.Release), architectureInName(target)
-	if uploadedFor == "" && isHostedUpload(target, s.infraID()) {
-		uploadedFor = machineset.AMD64 // the only one that Resolve leaves out of the name
-	}
-	if uploaded.known() && wanted.known() && uploaded.major != wanted.major || uploadedFor != "" && uploadedFor != in.architecture {
-		return nil, skipf(ReasonNotInStream, "needs release %s for %s, which the upload %s is not; give the upload for its OS stream and architecture",
+	if !couldHold(target, s.infraID(), disk) {
+		return nil, skipf(ReasonNotInStream, "needs release %s for %s, which the upload %s is not; upload that disk and give its name",
 			disk.Release, in.architecture.RPM(), target)
 	}
-	if !uploaded.known() {
-		uploaded = wanted
-	}
-	for i := range swaps {
-		swaps[i].downgrade = parseRelease(swaps[i].from).after(uploaded)
+	swaps := make([]swap, len(refs))
+	for i, ref := range refs {
+		name := ref.name()
+		swaps[i] = swap{
+			from: name, to: target, current: name == target, architecture: architectureInName(name),
+			downgrade: isNewer(name, disk.Release) || isNewer(name, target),
+			apply:     func() { ref.holder.set(ref.key, target) },
+		}
 	}
 	return swaps, nil
+}
+
+// couldHold is false if an upload's name shows that it holds another disk. A name
+// from Resolve tells exactly; the caller's own may hold the date of the upload.
+func couldHold(name, infraID string, disk Resolution) bool {
+	have, want, architecture := parseRelease(name), parseRelease(disk.Release), architectureInName(name)
+	sameRelease := have.major == want.major
+	if isHostedUpload(name, infraID) {
+		sameRelease, architecture = have == want, cmp.Or(architecture, machineset.AMD64)
+	}
+	return (sameRelease || !have.known() || !want.known()) && (architecture == "" || architecture == disk.Image.Architecture)
 }
 
 func (s *subject) skipGlanceImage(name string) *skip {

@@ -85,9 +85,16 @@ func TestAzure(t *testing.T) {
 		"an architecture, no extensions": {set: arm(machineSet(azureID(gallery))), streams: oldRelease, skipped: bootimage.ReasonNotInStream},
 		"an empty variant":               {set: onOSStream("rhel-10", machineSet(azureID(gallery))), skipped: bootimage.ReasonNotInStream},
 
-		"a newer version":         {set: machineSet(azureURN("azureopenshift:aro4:aro_422-v2:9.6.2026030314")), skipped: bootimage.ReasonDowngrade},
-		"latest of a newer SKU":   {set: machineSet(azureURN("azureopenshift:aro4:aro_5-0_x64_gen2:latest")), skipped: bootimage.ReasonDowngrade},
-		"a newer gallery version": {set: machineSet(azureID(gallery + "/versions/10.2.20260301")), skipped: bootimage.ReasonDowngrade},
+		"a newer version":       {set: machineSet(azureURN("azureopenshift:aro4:aro_422-v2:9.6.2026030314")), skipped: bootimage.ReasonDowngrade},
+		"latest of a newer SKU": {set: machineSet(azureURN("azureopenshift:aro4:aro_5-0_x64_gen2:latest")), skipped: bootimage.ReasonDowngrade},
+		"latest of a listed SKU": {
+			set: machineSet(azureURN("azureopenshift:aro4:odd:latest")), skipped: bootimage.ReasonDowngrade,
+			options: func(o *bootimage.Options) {
+				o.Known = []*bootimage.Streams{parse(strings.NewReplacer("420-v2", "odd", "9.6.20251015", "10.2.20260301").Replace(rhel9JSON))}
+			},
+		},
+		"a newer SKU, version unknown": {set: machineSet(azureURN("azureopenshift:aro4:aro_422-v2:1.0.0")), skipped: bootimage.ReasonDowngrade},
+		"a newer gallery version":      {set: machineSet(azureID(gallery + "/versions/10.2.20260301")), skipped: bootimage.ReasonDowngrade},
 
 		"the customer's gallery":            {set: machineSet(azureID("/resourceGroups/rg/providers/Microsoft.Compute/galleries/corp/images/rhcos-gen2")), skipped: bootimage.ReasonCustomImage},
 		"another cluster's gallery":         {set: machineSet(azureID(gallery)), options: named("other"), skipped: bootimage.ReasonCustomImage},
@@ -116,8 +123,9 @@ func TestSecurityTypesAreSkippedUnderTheObjectsRealKind(t *testing.T) {
 	for _, securityType := range []string{"TrustedLaunch", "ConfidentialVM"} {
 		spec := "{vmSize: D4, image: {resourceID: " + gallery + "}, SecurityProfile: {settings: {securityType: " + securityType + "}}}"
 		deployment, template := clusterAPI("MachineDeployment", "AzureMachineTemplate", "{securityProfile: {securityType: "+securityType+"}}")
+		var noFacts bootimage.Options // no option would lift this skip, so it comes before those that ask for one
 		for subject, d := range map[string]bootimage.Decision{
-			`MachineSet "worker"`:              decide(t, release, machineSet(spec), nil, cluster()),
+			`MachineSet "worker"`:              decide(t, release, machineSet(spec), nil, noFacts),
 			`ControlPlaneMachineSet "cluster"`: decide(t, release, controlPlane(spec), nil, cluster()),
 			`MachineDeployment "worker"`:       decide(t, release, deployment, template, cluster()),
 		} {
@@ -163,7 +171,9 @@ func TestOpenStack(t *testing.T) {
 		"a root volume's source":        {set: machineSet("{flavor: m1, image: '', rootVolume: {sourceUUID: demo-x1-rhcos}}"), options: uploaded(fresh), to: fresh},
 		"a custom image":                {set: machineSet(openStack("demo-x1-rhcos-9.6.20250101-0-hardened")), options: uploaded(fresh), skipped: bootimage.ReasonCustomImage},
 		"an image by ID":                {set: machineSet(openStack("6f1c2a52-0d3e-4b7a-9c55-1e2f3a4b5c6d")), options: uploaded(fresh), skipped: bootimage.ReasonUnknownOrigin},
-		"newer than the upload":         {set: machineSet(openStack(fresh)), options: uploaded("rhcos-9.6.20250101-0"), skipped: bootimage.ReasonDowngrade},
+		"newer than the upload":         {set: machineSet(openStack(fresh)), options: uploaded("ours-9.6.20250101"), skipped: bootimage.ReasonDowngrade},
+		"a stale upload is not current": {set: machineSet(openStack("rhcos-9.6.20250101-0")), options: uploaded("rhcos-9.6.20250101-0"), skipped: bootimage.ReasonNotInStream, message: "9.8.20260403-0"},
+		"a name with the upload's date": {set: machineSet(openStack("demo-x1-rhcos")), options: uploaded("ours-9.8-20260501"), to: "ours-9.8-20260501"},
 		"newer than the stream":         {set: machineSet(openStack(fresh)), streams: oldRelease, options: uploaded("autumn"), skipped: bootimage.ReasonDowngrade},
 		"an upload of another RHEL":     {set: onOSStream("rhel-10", machineSet(openStack("demo-x1-rhcos"))), options: uploaded(fresh), skipped: bootimage.ReasonNotInStream},
 		"an upload for another machine": {set: machineSet(openStack("demo-x1-rhcos")), options: uploaded(fresh + "-aarch64"), skipped: bootimage.ReasonNotInStream},

@@ -66,8 +66,12 @@ type ResolveOptions struct {
 // An Azure pool with a security type gets the installer's gallery image, and one
 // on Azure Stack Hub its managed image; for those the resource group is enough.
 //
-// Otherwise the error is a [*NotInStreamError], or wraps [ErrInvalidQuery]. With
-// nil streams, only 1 and 3 can answer.
+// The installer's names for uploads hold neither release nor architecture. On
+// OpenStack, set [ResolveOptions.Hosted] for a pool that differs from the install
+// in either; on Azure, such a pool needs a marketplace image or one of its own.
+//
+// If there is no image, the error is a [*NotInStreamError], or wraps
+// [ErrInvalidQuery]. With nil streams, only 1 and 3 can answer.
 func Resolve(streams *Streams, query machineset.ImageQuery, options ResolveOptions) (Resolution, error) {
 	if !query.Own.IsZero() {
 		return Resolution{Image: *query.Own.DeepCopy(), Source: SourcePool}, nil

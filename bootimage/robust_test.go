@@ -7,11 +7,14 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/coreos/stream-metadata-go/stream"
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	operatorv1 "github.com/openshift/api/operator/v1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
@@ -86,11 +89,18 @@ func TestDamagedStreamsNeverPanic(t *testing.T) {
 	})
 }
 
+func errorOf[T any](_ T, err error) error { return err }
+
 func TestNilAndZeroValues(t *testing.T) {
-	_, err := bootimage.FromConfigMap(nil)
-	assert.ErrorIs(t, err, bootimage.ErrInvalidStream)
-	_, err = bootimage.FromStream(nil)
-	assert.ErrorIs(t, err, bootimage.ErrInvalidStream)
+	for _, err := range []error{
+		errorOf(bootimage.Parse(nil)),
+		errorOf(bootimage.FromConfigMap(nil)), errorOf(bootimage.FromConfigMap(&corev1.ConfigMap{})),
+		errorOf(bootimage.FromStream(nil)), errorOf(bootimage.FromStream(&stream.Stream{})),
+	} {
+		assert.ErrorIs(t, err, bootimage.ErrInvalidStream)
+	}
+	_, err := bootimage.StubTooOld(nil)
+	assert.ErrorIs(t, err, bootimage.ErrInvalidStub)
 	for _, streams := range []*bootimage.Streams{nil, {}} {
 		assert.Empty(t, streams.OSStreams())
 		resolveOrFail(t, streams)
@@ -99,12 +109,20 @@ func TestNilAndZeroValues(t *testing.T) {
 		_, err = bootimage.Update(streams, oldSet(), bootimage.Options{})
 		assert.ErrorContains(t, err, "no stream metadata")
 	}
-	for _, obj := range []runtime.Object{nil, (*machinev1beta1.MachineSet)(nil), &unstructured.Unstructured{}} {
-		_, err = bootimage.Update(release, obj, bootimage.Options{})
-		assert.Error(t, err)
-		_, err = bootimage.Enrolled(nil, []runtime.Object{obj}, bootimage.Options{})
-		assert.Error(t, err)
+	deployment, _ := clusterAPI("MachineDeployment", "AWSMachineTemplate", "{}")
+	for _, obj := range []runtime.Object{
+		nil, (*machinev1beta1.MachineSet)(nil), (*unstructured.Unstructured)(nil), &unstructured.Unstructured{}, &runtime.Unknown{},
+	} {
+		assert.Error(t, errorOf(bootimage.Update(release, obj, bootimage.Options{})))
+		assert.Error(t, errorOf(bootimage.UpdateWithTemplate(release, obj, obj, bootimage.Options{})))
+		assert.Error(t, errorOf(bootimage.UpdateWithTemplate(release, deployment, obj, bootimage.Options{})))
+		assert.Error(t, errorOf(bootimage.UpdateAll(release, []runtime.Object{obj}, bootimage.Options{})))
+		assert.Error(t, errorOf(bootimage.Enrolled(nil, []runtime.Object{obj}, bootimage.Options{})))
 	}
+	assert.Empty(t, must(bootimage.Enrolled[runtime.Object](&operatorv1.MachineConfiguration{}, nil, bootimage.Options{})))
+	assert.Equal(t, metav1.ConditionTrue, bootimage.Decisions(nil).Condition().Status)
+	assert.Equal(t, string(bootimage.ReasonInvalidInput), bootimage.Decisions{{}}.Condition().Reason)
+	assert.NotEmpty(t, new(bootimage.NotInStreamError).Error())
 	_, err = bootimage.Update(release, &corev1.Secret{}, bootimage.Options{})
 	assert.ErrorContains(t, err, "give a MachineSet")
 	assert.Empty(t, must(bootimage.UpdateAll[runtime.Object](nil, nil, bootimage.Options{})))
@@ -130,6 +148,7 @@ func TestGoroutinesShareStreamsAndObjects(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
+	f.Add([]byte(rhel9JSON))
 	f.Add([]byte(rhel10JSON))
 	f.Add([]byte(configMapJSON(map[string]string{"streams": `{"rhel-9":` + testdata("old.json") + `}`})))
 	f.Add([]byte("architectures: {x86_64: null}"))

@@ -1,6 +1,7 @@
 package bootimage
 
 import (
+	"cmp"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -51,9 +52,9 @@ func (s *subject) skipMirror() *skip {
 		}
 		return nil
 	}
-	for _, part := range []string{"status", "spec"} {
-		if authority := s.set.child(part).text("authoritativeAPI"); authority != "" && authority != string(machinev1beta1.MachineAuthorityMachineAPI) {
-			return skipf(ReasonNotAuthoritative, "has %s.authoritativeAPI %s; update its Cluster API twin, once any migration is over", part, authority)
+	for _, part := range []node{s.set.child("status"), s.setSpec} {
+		if authority := part.text("authoritativeAPI"); authority != "" && authority != string(machinev1beta1.MachineAuthorityMachineAPI) {
+			return skipf(ReasonNotAuthoritative, "has %s.authoritativeAPI %s; update its Cluster API twin, once any migration is over", part.path, authority)
 		}
 	}
 	return nil
@@ -80,6 +81,18 @@ func (s *subject) skipPlatform() *skip {
 		return skipf(ReasonUnsupportedPlatform, "is on Azure Stack Hub, which has no marketplace image to update to")
 	case s.platform == configv1.OpenStackPlatformType && s.options.GlanceImage == "":
 		return skipf(ReasonUnsupportedPlatform, "is on OpenStack, where the stream has only a download; upload it to Glance and give the image's name")
+	}
+	return nil
+}
+
+func (s *subject) skipSecurityType() *skip {
+	if s.platform != configv1.AzurePlatformType {
+		return nil
+	}
+	profile := s.spec.child("securityProfile") // Cluster API has no settings in between
+	if securityType := cmp.Or(profile.child("settings").text("securityType"), profile.text("securityType")); securityType != "" {
+		return skipf(ReasonUnsupportedSecurityType, "has securityType %s, for which boot image updates are not supported; "+
+			"the security type itself is supported, and the image is left as it is", securityType)
 	}
 	return nil
 }

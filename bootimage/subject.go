@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1 "github.com/openshift/api/machine/v1"
@@ -27,6 +28,14 @@ func isSet(kind schema.GroupKind) bool {
 	return kind == machineAPISet || kind == controlPlaneSet || kind == clusterAPISet || kind == clusterAPIDeployment
 }
 
+// refuseList keeps a list from passing for an unrelated object, with its sets overlooked.
+func refuseList(kind string) error {
+	if strings.HasSuffix(kind, "List") {
+		return fmt.Errorf("a %s has no boot image; give its items", kind)
+	}
+	return nil
+}
+
 type templateKey struct{ kind, namespace, name string }
 
 // A subject is the set being decided on. Its nodes are copies, free to be changed.
@@ -39,7 +48,7 @@ type subject struct {
 	namespace, name         string
 	errs                    field.ErrorList
 
-	set, metadata, labels node
+	set, metadata, labels, setSpec node
 	// machine is the set's template for Machines; template is Cluster API's separate object.
 	machine, machineLabels, machineSpec, template node
 	// spec is the provider spec, or the machine spec in template.
@@ -53,20 +62,23 @@ func (s *subject) String() string { return s.kind.Kind + " " + strconv.Quote(s.n
 func (s *subject) isClusterAPI() bool { return s.kind.Group == object.ClusterAPIGroup }
 
 func readSet(set runtime.Object) (*subject, error) {
-	copied, err := object.Copy(trimmed(set))
+	copied, err := object.Copy(set)
 	if err != nil {
 		return nil, err
 	}
 	kind := copied.GroupVersionKind()
+	if err := refuseList(kind.Kind); err != nil {
+		return nil, err
+	}
 	if !isSet(kind.GroupKind()) {
 		return nil, fmt.Errorf("%s of %s has no boot image; give a MachineSet, ControlPlaneMachineSet or MachineDeployment",
 			object.Describe(copied), kind.GroupVersion())
 	}
 	s := &subject{givenSet: set, kind: kind.GroupKind()}
 	s.set = node{fields: copied.Object, errs: &s.errs}
-	s.metadata = s.set.child("metadata")
+	s.metadata, s.setSpec = s.set.child("metadata"), s.set.child("spec")
 	s.namespace, s.name, s.labels = s.metadata.text("namespace"), s.metadata.text("name"), s.metadata.child("labels")
-	s.machine = s.set.child("spec", "template")
+	s.machine = s.setSpec.child("template")
 	if s.kind == controlPlaneSet {
 		s.machine = s.machine.child(string(machinev1.OpenShiftMachineV1Beta1MachineType))
 	}
@@ -116,5 +128,5 @@ func (s *subject) label(key string) string {
 }
 
 func (s *subject) infraID() string {
-	return cmp.Or(s.options.InfraID, s.label(names.ClusterLabel), s.set.child("spec").text("clusterName"))
+	return cmp.Or(s.options.InfraID, s.label(names.ClusterLabel), s.setSpec.text("clusterName"))
 }

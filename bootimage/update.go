@@ -68,14 +68,15 @@ func UpdateWithTemplate(streams *Streams, set, template runtime.Object, options 
 }
 
 // UpdateAll decides for every set among objects, in order, and finds each Cluster
-// API set's template there too. It ignores objects of other kinds. A bad object
-// does not stop the rest: it is [Skipped], and the error joins all such errors.
+// API set's template there too. It ignores objects of other kinds, but refuses a
+// list: give its items. A bad object does not stop the rest: it is [Skipped], and
+// the error joins all such errors.
 func UpdateAll[T runtime.Object](streams *Streams, objects []T, options Options) (Decisions, error) {
 	var sets []runtime.Object
 	templates := map[templateKey]runtime.Object{}
 	for _, obj := range objects {
 		kind, err := object.KindOf(obj)
-		if err != nil || isSet(kind.GroupKind()) {
+		if err != nil || isSet(kind.GroupKind()) || refuseList(kind.Kind) != nil {
 			sets = append(sets, obj)
 		} else if named, ok := any(obj).(metav1.Object); ok {
 			templates[templateKey{kind.Kind, named.GetNamespace(), named.GetName()}] = obj

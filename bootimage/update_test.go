@@ -60,6 +60,7 @@ func TestArchitecture(t *testing.T) {
 		"nor against the current AMI":         {set: machineSet(aws("ami-old-arm")), skipped: bootimage.ReasonUnknownArchitecture},
 		"nor against the current SKU":         {set: machineSet(azureURN("azureopenshift:aro4:419-arm:419.6.20250523")), skipped: bootimage.ReasonUnknownArchitecture},
 		"nor against the current GCP name":    {set: machineSet(gcp(strings.Replace(gcpOld, "x86-64", "aarch64", 1))), skipped: bootimage.ReasonUnknownArchitecture},
+		"nor against an x86 SKU":              {set: machineSet(azureURN("azureopenshift:aro4:419-v2:419.6.20250523")), options: on("arm64"), skipped: bootimage.ReasonUnknownArchitecture},
 		"none is assumed":                     {set: oldSet(), options: on(""), skipped: bootimage.ReasonUnknownArchitecture},
 		"an unknown one":                      {set: annotated(oldSet(), "kubernetes.io/arch=riscv64"), skipped: bootimage.ReasonUnknownArchitecture, message: "riscv64"},
 	})
@@ -196,6 +197,19 @@ func TestBadObjectsGiveAnErrorThatNamesTheField(t *testing.T) {
 			assert.Equal(t, []any{bootimage.Skipped, bootimage.ReasonInvalidInput, err.Error()}, []any{d.Outcome, d.Reason, d.Message})
 			assert.Nil(t, d.Object)
 		})
+	}
+}
+
+func TestAListDoesNotPassForUpToDate(t *testing.T) {
+	for _, list := range []runtime.Object{
+		&machinev1beta1.MachineSetList{Items: []machinev1beta1.MachineSet{*typed[machinev1beta1.MachineSet](oldSet())}},
+		fromYAML("{apiVersion: v1, kind: List, items: [%s]}", toJSON(oldSet())),
+	} {
+		decisions, err := bootimage.UpdateAll(release, []runtime.Object{list}, cluster())
+		require.ErrorContains(t, err, "give its items")
+		assert.Equal(t, metav1.ConditionFalse, decisions.Condition().Status)
+		_, err = bootimage.Enrolled(nil, []runtime.Object{list}, cluster())
+		assert.ErrorContains(t, err, "give its items")
 	}
 }
 

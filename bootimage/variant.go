@@ -6,6 +6,8 @@ import (
 )
 
 // Variant is an Azure Marketplace offer, spelled as in a stream.
+//
+// +kubebuilder:validation:Enum=no-purchase-plan;ocp;opp;oke;ocp-emea;opp-emea;oke-emea
 type Variant string
 
 // The unpaid offer, and the paid ones of OpenShift Container Platform, Platform

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"regexp"
+	"slices"
 
 	"github.com/poolwright/poolwright/bootimage"
 	"github.com/poolwright/poolwright/examples/internal/cli"
@@ -44,19 +45,23 @@ func parseFlags(args []string, s cli.Streams) (given arguments, err error) {
 		options.AMIOwners[parts[1]] = parts[2]
 		return nil
 	})
+	flags.Var((*cli.List)(&options.WindowsLicenseAMIs), "windows-license-ami", "an `AMI` that includes a Windows license, if no stream lists it (repeatable)")
+	flags.StringVar(&options.InfraID, "infra-id", "", "the cluster's infrastructure `NAME`, for sets that name no cluster")
 	flags.StringVar(&options.Region, "region", "", "the AWS `REGION`, for sets that name no region or zone")
 	flags.BoolVar(&options.AzureStack, "azure-stack", false, "the cloud is an Azure Stack Hub")
 	flags.StringVar(&options.GlanceImage, "glance-image", "", "the `NAME` under which the stream's OpenStack disk is uploaded")
+	flags.Var((*cli.List)(&options.EarlierGlanceImages), "earlier-glance-image", "the `NAME` of an earlier upload, which may be replaced (repeatable)")
 	flags.BoolVar(&given.json, "json", false, "print JSON, with each changed object and its patch")
 
 	given.objects, err = cli.Parse(flags, args)
-	switch {
+	files := append([]string{given.objects, given.stream}, given.knownStreams...)
+	switch piped := slices.Index(files, "-"); {
 	case err != nil:
 	case given.objects != "" && given.stream == "":
 		err = errors.New("give the release's stream with -stream FILE")
 	case given.objects == "" && given.stream != "":
 		err = errors.New("give a file of objects, or - for standard input")
-	case given.objects == "-" && given.stream == "-":
+	case piped >= 0 && slices.Contains(files[piped+1:], "-"):
 		err = errors.New("only one of the files can be standard input")
 	}
 	return given, err

@@ -55,10 +55,23 @@ func TestFlagsReachTheDecision(t *testing.T) {
 		`demo-worker-1 +Skipped +UnknownArchitecture`: {"-multi-arch"},
 		`demo-worker-1 +Skipped +NotInStream`:         {"-arch", "aarch64"},
 		`demo-worker-1 +Skipped +UnsupportedPlatform`: {"-azure-stack"},
+		`demo-aws +Skipped .*Windows license`:         {"-ami-owner", "ami-0123456789abcdef0=531415883065", "-windows-license-ami", "ami-0123456789abcdef0"},
 	} {
 		out, err := output("", args...)
 		require.NoError(t, err)
 		assert.Regexp(t, row, out)
+	}
+}
+
+func TestAnEarlierUploadIsReplaced(t *testing.T) {
+	const set = `{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet, spec: {template: {spec: {providerSpec: {value: {flavor: m1, image: demo-rhcos}}}}}}`
+	stream := filepath.Join(t.TempDir(), "stream.yaml")
+	require.NoError(t, os.WriteFile(stream, []byte(
+		`architectures: {x86_64: {artifacts: {openstack: {formats: {qcow2.gz: {disk: {location: disk.gz, sha256: sum}}}}}}}`), 0o600))
+	for _, evidence := range []string{"-earlier-glance-image=demo-rhcos", "-infra-id=demo"} {
+		out, err := output(set, "-stream", stream, "-glance-image", "autumn", evidence, "-")
+		require.NoError(t, err)
+		assert.Contains(t, out, "moves from demo-rhcos to autumn")
 	}
 }
 
@@ -68,13 +81,14 @@ func TestBadInput(t *testing.T) {
 		input string
 		args  []string
 	}{
-		"-stream FILE":         {args: []string{"objects.yaml"}},
-		"a file of objects":    {args: []string{"-stream", "stream.json"}},
-		"12-digit account":     {args: []string{"-ami-owner", "ami-1"}},
-		"unknown architecture": {args: []string{"-arch", "riscv"}},
-		"no architectures":     {"{}", []string{"-stream", "-", "objects.yaml"}},
-		"holds no MachineSet":  {"{apiVersion: v1, kind: Secret}", piped},
-		"no provider spec":     {"{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet}", piped},
+		"-stream FILE":          {args: []string{"objects.yaml"}},
+		"a file of objects":     {args: []string{"-stream", "stream.json"}},
+		"12-digit account":      {args: []string{"-ami-owner", "ami-1"}},
+		"unknown architecture":  {args: []string{"-arch", "riscv"}},
+		"only one of the files": {args: []string{"-stream", "stream.json", "-known-stream", "-", "-"}},
+		"no architectures":      {"{}", []string{"-stream", "-", "objects.yaml"}},
+		"holds no MachineSet":   {"{apiVersion: v1, kind: Secret}", piped},
+		"no provider spec":      {"{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet}", piped},
 	} {
 		_, err := output(test.input, test.args...)
 		assert.ErrorContains(t, err, want)
