@@ -8,10 +8,12 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
@@ -20,6 +22,8 @@ type Unknown struct {
 	Path *field.Path
 	// Known lists the keys that would be understood in its place.
 	Known []string
+	// Meant is the one of those that the key is a slip of the finger away from, if any.
+	Meant string
 }
 
 // JSON fills the struct that into points to. Keys match in any letter case, and
@@ -58,6 +62,9 @@ func Strict(data []byte, into any, path *field.Path) field.ErrorList {
 
 // Error reports the key as a mistake, with the keys to choose from.
 func (u Unknown) Error() *field.Error {
+	if u.Meant != "" {
+		return field.Forbidden(u.Path, "unknown key; did you mean "+u.Meant+"?")
+	}
 	return field.Forbidden(u.Path, "unknown key; the keys here are "+strings.Join(u.Known, ", "))
 }
 
@@ -67,7 +74,12 @@ type fitter struct {
 	errs    field.ErrorList
 }
 
-var unmarshaler = reflect.TypeFor[json.Unmarshaler]()
+var (
+	unmarshaler = reflect.TypeFor[json.Unmarshaler]()
+	quantity    = reflect.TypeFor[resource.Quantity]()
+	// hugeExponent finds the quantities that would take minutes to parse, such as 1e-999999999.
+	hugeExponent = regexp.MustCompile(`[eE][-+]?[0-9]{3}|[0-9]{100}`)
+)
 
 func (f *fitter) fit(value any, target reflect.Type, path *field.Path) any {
 	for target.Kind() == reflect.Pointer {
@@ -96,6 +108,9 @@ func (f *fitter) fit(value any, target reflect.Type, path *field.Path) any {
 
 func (f *fitter) fitCustom(value any, target reflect.Type, path *field.Path) any {
 	data, err := json.Marshal(value)
+	if target == quantity && hugeExponent.Match(data) {
+		return f.refuse(value, path, "is out of range; write it as a plain number")
+	}
 	if err == nil {
 		err = json.Unmarshal(data, reflect.New(target).Interface())
 	}
@@ -120,7 +135,7 @@ func (f *fitter) fitObject(value any, target reflect.Type, path *field.Path) any
 		name, known := fields.match(key)
 		_, spelledRight := given[name]
 		if _, taken := fitted[name]; !known || taken || (spelledRight && name != key) {
-			f.unknown = append(f.unknown, Unknown{Path: path.Child(key), Known: fields.names})
+			f.unknown = append(f.unknown, Unknown{Path: path.Child(key), Known: fields.names, Meant: fields.nearest(key)})
 			continue
 		}
 		fitted[name] = f.fit(given[key], fields.types[name], path.Child(key))

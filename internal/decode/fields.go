@@ -53,3 +53,22 @@ func (f *fields) match(key string) (name string, ok bool) {
 	}
 	return "", false
 }
+
+// nearest returns the name that key differs from by one letter, or by two that
+// changed places.
+func (f *fields) nearest(key string) string {
+	key = strings.ToLower(key)
+	for _, name := range f.names {
+		a, b := strings.ToLower(name), key
+		for a != "" && b != "" && a[0] == b[0] {
+			a, b = a[1:], b[1:]
+		}
+		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+			a, b = a[:len(a)-1], b[:len(b)-1]
+		}
+		if max(len(a), len(b)) == 1 || len(a) == 2 && b == a[1:]+a[:1] {
+			return name
+		}
+	}
+	return ""
+}

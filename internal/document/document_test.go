@@ -54,6 +54,8 @@ func TestRefusals(t *testing.T) {
 	}
 	for name, c := range map[string]struct{ text, want string }{
 		"an alias bomb":          {bomb, "expand too far"},
+		"a bomb with padding":    {bomb + strings.Repeat("# padding\n", 1<<16), "expand too far"},
+		"a long key repeated":    {"a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("{*a : 1},", 1000) + "]", "expand too far"},
 		"a long value repeated":  {"a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a,", 1000) + "]", "expand too far"},
 		"an alias within itself": {"a: &a [*a]", "expand too far"},
 		"a key twice":            {"a: 1\nb: 2\na: 3", `line 3: key "a"`},
@@ -66,6 +68,13 @@ func TestRefusals(t *testing.T) {
 			assert.ErrorContains(t, err, c.want)
 		})
 	}
+}
+
+func TestOnlyAliasesAreCharged(t *testing.T) {
+	large := strings.Repeat("x", 9<<20)
+	got, err := document.One([]byte("a: &a 1\nb: *a\nc: " + large))
+	require.NoError(t, err)
+	assert.Len(t, got, len(large)+len(`{"a":1,"b":1,"c":""}`))
 }
 
 func FuzzSplit(f *testing.F) {

@@ -11,18 +11,31 @@ const (
 	// nodeCost is what a node weighs beside its text, so that aliases of empty values count too.
 	nodeCost = 8
 	maxDepth = 200
+	// The budget grows with the file, but only so far: padding must not buy a bomb time.
+	minBudget, maxBudget = 1 << 20, 8 << 20
 )
 
 // An expansion follows a file's aliases within a budget of bytes. The YAML
 // library's own guard counts nodes, so it lets many aliases of one long string through.
-type expansion struct{ budget int }
+type expansion struct {
+	budget int
+	// aliases counts those that are being followed. Only what they reach is charged.
+	aliases int
+}
 
 func newExpansion(fileSize int) *expansion {
-	return &expansion{budget: 1<<20 + 2*nodeCost*fileSize}
+	return &expansion{budget: min(minBudget+2*nodeCost*fileSize, maxBudget)}
+}
+
+func (e *expansion) charge(node *yaml.Node) {
+	e.budget -= nodeCost + len(node.Value)
 }
 
 func (e *expansion) value(node *yaml.Node, depth int) (any, error) {
-	if e.budget -= nodeCost + len(node.Value); e.budget < 0 || depth > maxDepth {
+	if e.aliases > 0 {
+		e.charge(node)
+	}
+	if e.budget < 0 || depth > maxDepth {
 		return nil, fmt.Errorf("line %d: aliases or nesting expand too far; write the values out", node.Line)
 	}
 	switch node.Kind {
@@ -32,6 +45,8 @@ func (e *expansion) value(node *yaml.Node, depth int) (any, error) {
 		}
 		return e.value(node.Content[0], depth)
 	case yaml.AliasNode:
+		e.aliases++
+		defer func() { e.aliases-- }()
 		return e.value(node.Alias, depth+1)
 	case yaml.MappingNode:
 		return e.mapping(node, depth)
@@ -60,7 +75,9 @@ func (e *expansion) mapping(node *yaml.Node, depth int) (map[string]any, error) 
 		if key.Kind != yaml.ScalarNode {
 			return nil, fmt.Errorf("line %d: a key must be plain text", key.Line)
 		}
-		e.budget -= len(key.Value)
+		if e.aliases > 0 || key != node.Content[i] {
+			e.charge(key)
+		}
 		value, err := e.value(node.Content[i+1], depth+1)
 		if err != nil {
 			return nil, err
