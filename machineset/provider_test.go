@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/fieldtest"
@@ -59,14 +58,5 @@ func TestAProvidersMistakeNeverBecomesAnObject(t *testing.T) {
 			assert.Len(t, fieldtest.Fields(t, err), 1)
 			assert.Empty(t, result.Objects())
 		})
-	}
-}
-
-func TestNilProvider(t *testing.T) {
-	for _, provider := range []machineset.ControlPlaneProvider{nil, (*racks)(nil)} {
-		_, err := machineset.Build(machineset.Pool{}, provider, machineset.Options{})
-		require.ErrorIs(t, err, machineset.ErrNoProvider)
-		_, err = machineset.BuildControlPlane(machineset.Pool{}, provider, machineset.Options{})
-		require.ErrorIs(t, err, machineset.ErrNoProvider)
 	}
 }

@@ -15,6 +15,8 @@ import (
 	"github.com/poolwright/poolwright/internal/names"
 )
 
+const maxTaints = 100
+
 // Validate checks the rules that need no cloud. Build applies them too.
 func (p Pool) Validate(path *field.Path) field.ErrorList {
 	var errs check.Errors
@@ -35,9 +37,7 @@ func (p Pool) Validate(path *field.Path) field.ErrorList {
 			errs = append(errs, field.Forbidden(path.Child("machineLabels").Key(key), "this label is set from the pool's other fields; remove it"))
 		}
 	}
-	for i := range p.Taints {
-		validateTaint(&errs, path.Child("taints").Index(i), p.Taints[i], p.Taints[:i])
-	}
+	validateTaints(&errs, path, p.Taints)
 	return field.ErrorList(errs)
 }
 
@@ -65,6 +65,15 @@ func (p Pool) validateSize(errs *check.Errors, path *field.Path) {
 	}
 	if bounds.Max < max(bounds.Min, 0) {
 		errs.Invalid(path, "autoscaling.max", bounds.Max, fmt.Sprintf("must be at least %d", max(bounds.Min, 0)))
+	}
+}
+
+func validateTaints(errs *check.Errors, parent *field.Path, taints []corev1.Taint) {
+	if !errs.AtMost(parent, "taints", len(taints), maxTaints) {
+		return
+	}
+	for i, taint := range taints {
+		validateTaint(errs, parent.Child("taints").Index(i), taint, taints[:i])
 	}
 }
 
@@ -121,9 +130,7 @@ func (p Placement) validate(earlier []Placement) error {
 	}
 	var marks check.Errors
 	marks.Labels(nil, "nodeLabels", p.NodeLabels)
-	for i, taint := range p.Taints {
-		validateTaint(&marks, field.NewPath("taints").Index(i), taint, p.Taints[:i])
-	}
+	validateTaints(&marks, nil, p.Taints)
 	if len(marks) > 0 {
 		return fmt.Errorf("marks its nodes wrongly: %w", marks[0])
 	}

@@ -70,10 +70,17 @@ func (e *Errors) InfraID(infraID string) {
 	}
 }
 
+// AtMost reports a list that is over its limit, and says whether it is within it.
+func (e *Errors) AtMost(parent *field.Path, name string, count, limit int) bool {
+	if count > limit {
+		*e = append(*e, field.TooMany(child(parent, name), count, limit))
+	}
+	return count <= limit
+}
+
 // Distinct reports empty and repeated items. A list over the limit is refused unread.
 func (e *Errors) Distinct(parent *field.Path, name string, items []string, limit int) {
-	if len(items) > limit {
-		*e = append(*e, field.TooMany(parent.Child(name), len(items), limit))
+	if !e.AtMost(parent, name, len(items), limit) {
 		return
 	}
 	for i, item := range items {

@@ -29,6 +29,8 @@ type Domain struct {
 	Key string
 	// NameSuffix is how the installer would end the set's name, apart from an index.
 	NameSuffix string
+	// Architecture is what the name of the set's instance type shows, if anything.
+	Architecture machineset.Architecture
 }
 
 // Set is a live MachineSet with its provider spec decoded. It shares no memory with the caller's.
@@ -74,10 +76,12 @@ func Read[Spec any](sets []machinev1beta1.MachineSet, kind string, domainOf func
 			live.Others = append(live.Others, set)
 			continue
 		}
-		live.Members = append(live.Members, set)
+		if live.Members = append(live.Members, set); len(live.Members) > machineset.MaxFailureDomains {
+			return live, fmt.Errorf("pool %q has more than %d failure domains; pass fewer of its sets", set.pool, machineset.MaxFailureDomains)
+		}
 		replicas += int64(set.Replicas)
 	}
-	live.Pool = poolOf(live.Model.Object.DeepCopy())
+	live.Pool = poolOf(live.Model.Object.DeepCopy(), live.Model.Domain)
 	live.Pool.Name, live.Pool.Replicas = live.Model.pool, new(Int32(replicas))
 	return live, nil
 }
@@ -117,11 +121,11 @@ func poolInName(name, infraID, suffix string) string {
 	return names.Fit(name, names.MaxLabelValue)
 }
 
-func poolOf(set *machinev1beta1.MachineSet) machineset.Pool {
+func poolOf(set *machinev1beta1.MachineSet, domain Domain) machineset.Pool {
 	template := set.Spec.Template
 	architecture, err := machineset.ParseArchitecture(names.CapacityArchitecture(set.Annotations))
 	if err != nil {
-		architecture = machineset.AMD64
+		architecture = cmp.Or(domain.Architecture, machineset.AMD64)
 	}
 	pool := machineset.Pool{
 		Role:         template.Labels[names.RoleLabel],

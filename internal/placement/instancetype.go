@@ -32,3 +32,15 @@ func CheckSize(errs *check.Errors, path *field.Path, size machineset.InstanceTyp
 		errs.Invalid(path, "type", size.Name, "is restricted for this account in this region; choose another type")
 	}
 }
+
+// CheckImageFits reports a type whose name shows that it cannot boot the image,
+// for when the facts do not describe the type. It takes the image's word and not
+// the pool's, since a pool may have left its architecture unstated.
+func (j *Job) CheckImageFits(size machineset.InstanceType, image machineset.Image, byName func(string) machineset.Architecture) {
+	if size.Architecture != "" || image.Architecture != j.Pool.Architecture {
+		return // Build compares those with the pool's
+	}
+	if named := byName(size.Name); named != "" && named != image.Architecture {
+		j.Errs.Invalid(j.Platform, "type", size.Name, fmt.Sprintf("is %s but the boot image is for %s; set the pool's architecture and give an image for it", named, image.Architecture))
+	}
+}

@@ -85,9 +85,7 @@ func (j *Job) CheckTags(cluster, pool map[string]string, limit int, rule func(ke
 	}
 	checkUnder(check.Cluster, cluster)
 	checkUnder(j.Platform, pool)
-	if len(cluster) > limit {
-		j.Errs = append(j.Errs, field.TooMany(check.Cluster.Child("userTags"), len(cluster), limit))
-	} else if len(cluster)+len(pool) > limit {
+	if j.Errs.AtMost(check.Cluster, "userTags", len(cluster), limit) && len(cluster)+len(pool) > limit {
 		if count := len(Tags(cluster, pool)); count > limit {
 			j.Errs.Invalid(j.Platform, "userTags", field.OmitValueType{}, fmt.Sprintf("together with the cluster's there are %d tags; the limit is %d", count, limit))
 		}

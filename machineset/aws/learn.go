@@ -24,11 +24,13 @@ type liveSet = learn.Set[machinev1beta1.AWSMachineProviderConfig]
 
 // Learn reads a pool from a cluster's live MachineSets, for making "one like this,
 // but with another instance type". The first set is the model. The others of its
-// pool add their zones and replicas, and those of other pools add their subnets.
-// A set that does not state its architecture is taken to be amd64.
+// pool add their zones and replicas, and those of other pools add their subnets,
+// if these are as private or public as the model's. A set that does not state its
+// architecture has the one that its instance type's name shows, or else amd64.
 func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	live, err := learn.Read(sets, providerspec.AWSKind, func(spec *machinev1beta1.AWSMachineProviderConfig) learn.Domain {
-		return learn.Domain{Key: spec.Placement.AvailabilityZone, NameSuffix: spec.Placement.AvailabilityZone}
+		zone := spec.Placement.AvailabilityZone
+		return learn.Domain{Key: zone, NameSuffix: zone, Architecture: architectureByName(spec.InstanceType)}
 	})
 	if err != nil {
 		return Learned{}, err
@@ -71,9 +73,11 @@ func learnCluster(live learn.Cluster[machinev1beta1.AWSMachineProviderConfig]) C
 	if model.IAMInstanceProfile != nil {
 		cluster.Compute.InstanceProfile = ptr.Deref(model.IAMInstanceProfile.ID, "")
 	}
-	for _, set := range slices.Concat(live.Members, live.Others) {
+	// A private pool that moves to a new zone must not land in a gateway pool's public subnet.
+	alike := slices.DeleteFunc(slices.Clone(live.Others), func(set liveSet) bool { return !zoneOf(set).IsEdge() && isPublic(set) != isPublic(live.Model) })
+	for _, set := range slices.Concat(live.Members, alike) {
 		zone := zoneOf(set)
-		subnet := Subnet{ID: ptr.Deref(set.Spec.Subnet.ID, ""), Filters: set.Spec.Subnet.Filters, Zone: zone.Name, Public: ptr.Deref(set.Spec.PublicIP, false)}
+		subnet := Subnet{ID: ptr.Deref(set.Spec.Subnet.ID, ""), Filters: set.Spec.Subnet.Filters, Zone: zone.Name, Public: isPublic(set)}
 		if zone.Name == "" || subnet.ID == "" && len(subnet.Filters) == 0 ||
 			slices.ContainsFunc(cluster.Zones, func(known Zone) bool { return known.Name == zone.Name }) {
 			continue
@@ -90,6 +94,8 @@ func learnCluster(live learn.Cluster[machinev1beta1.AWSMachineProviderConfig]) C
 	}
 	return cluster
 }
+
+func isPublic(set liveSet) bool { return ptr.Deref(set.Spec.PublicIP, false) }
 
 func zoneOf(set liveSet) Zone {
 	labels := set.Object.Spec.Template.Spec.Labels

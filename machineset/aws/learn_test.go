@@ -49,6 +49,35 @@ func TestLearnedImageIsForOneArchitecture(t *testing.T) {
 	assert.Equal(t, []string{"pool.architecture"}, fieldtest.Fields(t, err))
 }
 
+func TestLearnedImageRefusesATypeOfAnotherArchitecture(t *testing.T) {
+	learned, err := aws.Learn(installed(t))
+	require.NoError(t, err)
+	for _, graviton := range []string{"m7g.xlarge", "c6gn.2xlarge", "g5g.xlarge", "im4gn.xlarge", "a1.xlarge"} {
+		learned.Provider.Pool.InstanceType = graviton
+		assert.Equal(t, []string{"pool.platform.aws.type"}, refused(t, learned.Provider), graviton)
+	}
+	for _, other := range []string{"g5.2xlarge", "g4dn.xlarge", "m7i-flex.xlarge", "u-6tb1.56xlarge"} {
+		learned.Provider.Pool.InstanceType = other
+		assert.Len(t, build(t, learned.Pool, learned.Provider).Sets, 2, other)
+	}
+}
+
+func TestLearnSeesArmInTheInstanceType(t *testing.T) {
+	learned, err := aws.Learn(fieldtest.Live(build(t, machineset.Pool{Name: "arm", Architecture: machineset.ARM64}, provider(aws.Pool{}))))
+	require.NoError(t, err)
+	assert.Equal(t, machineset.ARM64, learned.Pool.Architecture)
+	assert.Equal(t, machineset.ARM64, learned.Provider.Image.Architecture)
+}
+
+func TestLearnKeepsAPrivatePoolOutOfPublicSubnets(t *testing.T) {
+	gateway := provider(aws.Pool{Zones: []string{zoneB}})
+	gateway.Cluster.PublicOnly = true
+	learned, err := aws.Learn(fieldtest.Live(build(t, worker, provider(aws.Pool{Zones: []string{zoneA}})), build(t, machineset.Pool{Name: "gateway"}, gateway)))
+	require.NoError(t, err)
+	learned.Provider.Pool.Zones = []string{zoneB}
+	assert.Equal(t, []string{"pool.platform.aws.zones[0]"}, refused(t, learned.Provider))
+}
+
 func TestLearnReportsWhatItCannotCarry(t *testing.T) {
 	sets := installed(t)
 	raw := &sets[1].Spec.Template.Spec.ProviderSpec.Value.Raw

@@ -116,11 +116,15 @@ type HostPlacement struct {
 	DedicatedHosts []DedicatedHost `json:"dedicatedHost,omitempty"`
 }
 
-// DedicatedHost names a host. [Cluster.Hosts] must say which zone it is in.
+// DedicatedHost names a host.
 //
 // +kubebuilder:object:generate=true
 type DedicatedHost struct {
 	ID string `json:"id"`
+
+	// Zone is where the host is. It is needed unless the cluster's facts say.
+	// +optional
+	Zone string `json:"zone,omitempty"`
 }
 
 // CapacityReservation names reserved capacity, which lies in one zone.

@@ -69,6 +69,13 @@ func TestDefaultZones(t *testing.T) {
 		p.Cluster.Subnets = []aws.Subnet{{ID: "s-c", Zone: zoneC}, {ID: "s-b", Zone: zoneB, Public: true}, {ID: "s-a", Zone: zoneA}, {ID: "s-edge", Zone: boston}}
 		assert.Equal(t, []string{zoneA, zoneC}, zonesOf(build(t, worker, p)))
 	})
+	t.Run("must be the region's", func(t *testing.T) {
+		p := provider(aws.Pool{})
+		p.Cluster.Region = "eu-west-1"
+		assert.Equal(t, []string{"cluster.zones"}, refused(t, p))
+		p.Cluster.Subnets = []aws.Subnet{{ID: "s-a", Zone: zoneA}}
+		assert.Equal(t, []string{"cluster.subnets"}, refused(t, p))
+	})
 	t.Run("must be known", func(t *testing.T) {
 		p := provider(aws.Pool{})
 		p.Cluster.Zones = nil
@@ -97,6 +104,30 @@ func TestEdgeReplicas(t *testing.T) {
 	p := provider(aws.Pool{Edge: true, Zones: []string{boston}})
 	assert.Equal(t, map[string]int32{"demo-edge-" + boston: 1}, fieldtest.Replicas(build(t, machineset.Pool{Name: "edge"}, p)))
 	assert.Equal(t, map[string]int32{"demo-edge-" + boston: 0}, fieldtest.Replicas(build(t, machineset.Pool{Name: "edge", Replicas: new(int32(0))}, p)))
+}
+
+func TestAnEdgeZoneWithNoDefaultTypeIsAnError(t *testing.T) {
+	const wavelength = "us-east-1-wl1-bos-wlz-1"
+	p := provider(aws.Pool{Edge: true})
+	p.Cluster.Zones = append(p.Cluster.Zones, aws.Zone{Name: wavelength, Type: aws.WavelengthZone, InstanceTypes: []string{"t3.xlarge"}})
+	p.Cluster.Subnets = []aws.Subnet{{ID: "s-1", Zone: boston}, {ID: "s-2", Zone: wavelength}}
+	assert.Equal(t, []string{"pool.platform.aws.type"}, refused(t, p))
+
+	p.Pool.InstanceType = "t3.xlarge"
+	assert.Equal(t, []string{boston, wavelength}, zonesOf(build(t, worker, p)))
+}
+
+func TestAHostCanStateItsZone(t *testing.T) {
+	hosts := &aws.HostPlacement{Affinity: "DedicatedHost", DedicatedHosts: []aws.DedicatedHost{{ID: "h-9", Zone: zoneB}}}
+	specs := fieldtest.Specs[spec](t, build(t, worker, provider(aws.Pool{HostPlacement: hosts})))
+	assert.Nil(t, specs[0].Placement.Host)
+	assert.Equal(t, "h-9", specs[1].Placement.Host.DedicatedHost.ID)
+}
+
+func TestProvisionedVolumesWarnWithoutIOPS(t *testing.T) {
+	result := build(t, worker, provider(aws.Pool{RootVolume: aws.RootVolume{Type: "io2"}}))
+	require.Len(t, result.Warnings, 1)
+	assert.Equal(t, "pool.platform.aws.rootVolume.iops", result.Warnings[0].Field)
 }
 
 func TestPublicOnlyPrefersPublicSubnets(t *testing.T) {
@@ -186,6 +217,7 @@ func TestBadPools(t *testing.T) {
 		"hosts not listed":            {aws.Pool{HostPlacement: hosts("DedicatedHost")}, "hostPlacement.dedicatedHost"},
 		"hosts without the affinity":  {aws.Pool{HostPlacement: hosts("AnyAvailable", "h-1")}, "hostPlacement.dedicatedHost"},
 		"an unknown host":             {aws.Pool{HostPlacement: hosts("DedicatedHost", "h-9")}, "hostPlacement.dedicatedHost[0].id"},
+		"a host in the wrong zone":    {aws.Pool{HostPlacement: &aws.HostPlacement{Affinity: "DedicatedHost", DedicatedHosts: []aws.DedicatedHost{{ID: "h-1", Zone: zoneB}}}}, "hostPlacement.dedicatedHost[0].zone"},
 		"two hosts in a zone":         {aws.Pool{HostPlacement: hosts("DedicatedHost", "h-1", "h-2")}, "hostPlacement.dedicatedHost[1].id"},
 		"spot on a host":              {aws.Pool{HostPlacement: hosts("DedicatedHost", "h-1"), SpotMarketOptions: &machinev1beta1.SpotMarketOptions{}}, "spotMarketOptions"},
 		"a price that is no number":   {aws.Pool{SpotMarketOptions: &machinev1beta1.SpotMarketOptions{MaxPrice: new("$1")}}, "spotMarketOptions.maxPrice"},

@@ -1,7 +1,6 @@
 package aws
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,15 +24,14 @@ type site struct {
 func (j *job) sites() []site {
 	before := len(j.Errs)
 	zones := j.zones()
+	if len(j.Errs) == before {
+		j.checkEdgeDefaults(zones)
+	}
 	if len(j.Errs) > before {
 		return nil
 	}
 	typeIn := j.typeChooser(zones)
-	described := j.pool.InstanceType
-	if described == "" {
-		described = typeIn(zones[0])
-	}
-	zones = placement.Offering(&j.Errs, j.Platform, zones, len(j.pool.Zones) > 0, described, func(zone string) bool {
+	zones = placement.Offering(&j.Errs, j.Platform, zones, len(j.pool.Zones) > 0, typeIn(zones[0]), func(zone string) bool {
 		return placement.Offers(j.zone(zone).InstanceTypes, typeIn(zone))
 	})
 	hosts := j.hostsByZone(zones)
@@ -43,6 +41,7 @@ func (j *job) sites() []site {
 		size := placement.InstanceType(j.cluster.InstanceTypes, typeIn(zone))
 		if i == 0 || size.Name != sites[i-1].instanceType.Name {
 			placement.CheckSize(&j.Errs, j.Platform, size, j.ControlPlane)
+			j.CheckImageFits(size, j.image, architectureByName)
 		}
 		sites[i] = site{zone: j.zone(zone), subnet: subnet, instanceType: size, hostID: hosts[zone]}
 	}
@@ -89,7 +88,27 @@ func (j *job) zones() []string {
 		j.Errs.Required(check.Cluster, "zones", "list the region's zones, or name zones in the pool")
 	}
 	slices.Sort(zones)
-	return slices.Compact(zones)
+	zones = slices.Compact(zones)
+	j.checkDefaultZones(zones)
+	return zones
+}
+
+// checkDefaultZones catches facts that were gathered in another region.
+func (j *job) checkDefaultZones(zones []string) {
+	source := "zones"
+	if len(j.cluster.Subnets) > 0 {
+		source = "subnets"
+	}
+	if !j.Errs.AtMost(check.Cluster, source, len(zones), machineset.MaxFailureDomains) {
+		return
+	}
+	if i := slices.IndexFunc(zones, func(zone string) bool { return zone != "" && !j.isInRegion(zone) }); i >= 0 {
+		j.Errs.Invalid(check.Cluster, source, zones[i], fmt.Sprintf("is not a zone in region %s; give that region's %s", j.cluster.Region, source))
+	}
+}
+
+func (j *job) isInRegion(zone string) bool {
+	return strings.HasPrefix(zone, j.cluster.Region) && zoneName.MatchString(zone)
 }
 
 func (j *job) checkNamedZones() {
@@ -107,7 +126,7 @@ func (j *job) checkNamedZones() {
 func (j *job) objectionTo(name string) string {
 	known := slices.ContainsFunc(j.cluster.Zones, func(zone Zone) bool { return zone.Name == name })
 	switch edge := j.zone(name).IsEdge(); {
-	case !strings.HasPrefix(name, j.cluster.Region) || !zoneName.MatchString(name):
+	case !j.isInRegion(name):
 		return "must be the name of a zone in region " + j.cluster.Region
 	case edge && !j.pool.Edge:
 		return "is a Local or Wavelength Zone; only an edge pool can use it"
@@ -156,81 +175,4 @@ func (j *job) subnet(zone string) (found Subnet, ok bool) {
 	}
 	found.Public = found.Public || j.cluster.PublicOnly
 	return found, ok
-}
-
-// The installer's choices of instance type, best first.
-var (
-	amd64Types           = []string{"m6i.xlarge", "m5.xlarge", "r5.xlarge", "c5.2xlarge", "m5.2xlarge", "c5d.2xlarge", "r5.2xlarge"}
-	amd64SingleNodeTypes = []string{"m6i.2xlarge", "m5.2xlarge", "r5.2xlarge", "c5.2xlarge", "c5d.2xlarge"}
-	arm64Types           = []string{"m6g.xlarge"}
-	arm64SingleNodeTypes = []string{"m6g.2xlarge"}
-)
-
-func (j *job) candidateTypes() []string {
-	singleNode := j.ControlPlane && j.Pool.Replicas != nil && *j.Pool.Replicas == 1
-	switch arm64 := j.Pool.Architecture == machineset.ARM64; {
-	case j.pool.InstanceType != "":
-		return []string{j.pool.InstanceType}
-	case arm64 && singleNode:
-		return arm64SingleNodeTypes
-	case arm64:
-		return arm64Types
-	case singleNode:
-		return amd64SingleNodeTypes
-	default:
-		return amd64Types
-	}
-}
-
-// typeChooser gives each zone's type. Edge zones offer so few that each picks its own.
-func (j *job) typeChooser(zones []string) func(zone string) string {
-	candidates := j.candidateTypes()
-	if j.pool.Edge {
-		return func(zone string) string { return j.bestType(candidates, []string{zone}) }
-	}
-	best := j.bestType(candidates, zones)
-	return func(string) string { return best }
-}
-
-// bestType is the first candidate offered in all the zones, else in any, else the first.
-func (j *job) bestType(candidates, zones []string) string {
-	fallback := ""
-	for _, candidate := range candidates {
-		offering := 0
-		for _, zone := range zones {
-			if placement.Offers(j.zone(zone).InstanceTypes, candidate) {
-				offering++
-			}
-		}
-		if offering == len(zones) {
-			return candidate
-		}
-		if offering > 0 && fallback == "" {
-			fallback = candidate
-		}
-	}
-	return cmp.Or(fallback, candidates[0])
-}
-
-func (j *job) hostsByZone(zones []string) map[string]string {
-	if j.pool.HostPlacement == nil {
-		return nil
-	}
-	hosts := map[string]string{}
-	for i, wanted := range j.pool.HostPlacement.DedicatedHosts {
-		path := j.Platform.Child("hostPlacement", "dedicatedHost").Index(i).Child("id")
-		found := slices.IndexFunc(j.cluster.Hosts, func(host Host) bool { return host.ID == wanted.ID && host.Zone != "" })
-		if found < 0 {
-			j.Errs.Invalid(path, "", wanted.ID, "the host's zone is not known; add the host to cluster.hosts")
-			continue
-		}
-		zone := j.cluster.Hosts[found].Zone
-		if other, taken := hosts[zone]; taken {
-			j.Errs.Invalid(path, "", wanted.ID, fmt.Sprintf("%s is in %s too; list one host per zone", other, zone))
-		} else if !slices.Contains(zones, zone) {
-			j.Warn(path, fmt.Sprintf("%s is in %s, where the pool has no machines", wanted.ID, zone))
-		}
-		hosts[zone] = wanted.ID
-	}
-	return hosts
 }

@@ -107,6 +107,8 @@ func (j *job) validateRootVolume() {
 		j.Errs.Invalid(j.Platform, "rootVolume.iops", volume.IOPS, "must not be negative")
 	} else if volume.IOPS > 0 && !takesIOPS(volumeType) {
 		j.Errs.Invalid(j.Platform, "rootVolume.iops", volume.IOPS, volumeType+" volumes take no iops; use gp3, io1 or io2")
+	} else if volume.IOPS == 0 && (volumeType == "io1" || volumeType == "io2") {
+		j.Warn(j.Platform.Child("rootVolume", "iops"), "EC2 has no default for "+volumeType+" volumes, so machines will not start without it")
 	}
 	switch throughput, iops := volume.ThroughputMiB, cmp.Or(volume.IOPS, baselineIOPS); {
 	case throughput == 0:
@@ -116,23 +118,6 @@ func (j *job) validateRootVolume() {
 		j.Errs.Invalid(j.Platform, "rootVolume.throughput", throughput, fmt.Sprintf("must be %d to %d", minThroughput, maxThroughput))
 	case 4*throughput > iops:
 		j.Errs.Invalid(j.Platform, "rootVolume.throughput", throughput, fmt.Sprintf("can be at most a quarter of iops (%d); raise iops to %d", iops, 4*throughput))
-	}
-}
-
-func (j *job) validateHosts() {
-	hosts := j.pool.HostPlacement
-	if hosts == nil {
-		return
-	}
-	if j.ControlPlane || j.pool.Edge {
-		j.Errs.Forbidden(j.Platform, "hostPlacement", "control planes and edge pools cannot use dedicated hosts")
-	}
-	check.RequiredOneOf(&j.Errs, j.Platform, "hostPlacement.affinity", hosts.Affinity, machinev1beta1.HostAffinityAnyAvailable, machinev1beta1.HostAffinityDedicatedHost)
-	switch listed := len(hosts.DedicatedHosts) > 0; {
-	case !listed && hosts.Affinity == machinev1beta1.HostAffinityDedicatedHost:
-		j.Errs.Required(j.Platform, "hostPlacement.dedicatedHost", "list the hosts, or set affinity to AnyAvailable")
-	case listed && hosts.Affinity == machinev1beta1.HostAffinityAnyAvailable:
-		j.Errs.Forbidden(j.Platform, "hostPlacement.dedicatedHost", "set affinity to DedicatedHost, or list no hosts")
 	}
 }
 

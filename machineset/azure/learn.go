@@ -29,10 +29,11 @@ var (
 // Learn reads a pool from a cluster's live MachineSets, for making "one like this,
 // but with another size". The first set is the model, and the others of its pool
 // add their zones, subnets and replicas. A set that does not state its
-// architecture is taken to be amd64. No set holds the subscription ID.
+// architecture has the one that its size's name shows, or else amd64. No set holds
+// the subscription ID.
 func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	live, err := learn.Read(sets, providerspec.AzureKind, func(spec *providerSpec) learn.Domain {
-		return learn.Domain{Key: spec.Zone + "/" + spec.Subnet, NameSuffix: spec.Location + spec.Zone}
+		return learn.Domain{Key: spec.Zone + "/" + spec.Subnet, NameSuffix: spec.Location + spec.Zone, Architecture: architectureByName(spec.VMSize)}
 	})
 	if err != nil {
 		return Learned{}, err

@@ -93,21 +93,8 @@ func (p Provider) newJob(request machineset.Request, controlPlane bool) *job {
 			Offer:     own.Offer, SKU: own.SKU, Version: own.Version, PurchasePlan: own.Plan != NoPurchasePlan,
 		}}
 	}
-	j.size = placement.InstanceType(p.Cluster.InstanceTypes, cmp.Or(p.Pool.InstanceType, j.defaultSize()))
+	j.size, _ = p.Cluster.describe(cmp.Or(p.Pool.InstanceType, j.defaultSize()))
 	return j
-}
-
-func (j *job) defaultSize() string {
-	compute, controlPlane := "Standard_D4as_v5", "Standard_D8as_v5"
-	if j.cluster.isStack() {
-		compute, controlPlane = "Standard_DS3_v2", "Standard_DS4_v2"
-	} else if j.Pool.Architecture == machineset.ARM64 {
-		compute, controlPlane = "Standard_D4ps_v5", "Standard_D8ps_v5"
-	}
-	if j.ControlPlane {
-		return controlPlane
-	}
-	return compute
 }
 
 // layout also returns the last site's provider spec. Both are empty if anything is wrong.
@@ -152,10 +139,4 @@ func (j *job) layout() (machineset.Layout, *providerSpec) {
 		}
 	}
 	return layout, spec
-}
-
-// sizeIsKnown says that the pool names its size and the facts describe it. Then
-// accelerated networking follows from the pool, and must change when the size does.
-func (j *job) sizeIsKnown() bool {
-	return slices.ContainsFunc(j.cluster.InstanceTypes, func(size machineset.InstanceType) bool { return size.Name == j.pool.InstanceType })
 }

@@ -77,6 +77,15 @@ func TestZonesFollowThePoolsOwnSize(t *testing.T) {
 	assert.Equal(t, []string{"pool.platform.azure.type"}, refused(t, p))
 }
 
+func TestSizesMatchInAnyLetterCase(t *testing.T) {
+	p := provider(azure.Pool{InstanceType: "standard_d8s_v5"})
+	p.Cluster.Zones = []azure.Zone{{Name: "1", InstanceTypes: []string{"Standard_D8s_v5"}}}
+	p.Cluster.InstanceTypes = []machineset.InstanceType{{Name: "Standard_D8s_v5", AcceleratedNetworking: true}}
+	got := first(t, p)
+	assert.Equal(t, "standard_d8s_v5", got.VMSize)
+	assert.True(t, got.AcceleratedNetworking)
+}
+
 func TestNATGatewayMultiZone(t *testing.T) {
 	p := provider(azure.Pool{})
 	p.Cluster.OutboundType = azure.NATGatewayMultiZone
@@ -164,6 +173,7 @@ func TestBadPools(t *testing.T) {
 			Settings:         &machinev1beta1.SecuritySettings{SecurityType: "ConfidentialVM", ConfidentialVM: &machinev1beta1.ConfidentialVM{UEFISettings: uefi}},
 		}
 	}
+	withTPM := machinev1beta1.UEFISettings{VirtualizedTrustedPlatformModule: "Enabled"}
 	disk := func(name string, lun int32) azure.DataDisk {
 		return azure.DataDisk{NameSuffix: name, DiskSizeGB: 8, LUN: &lun}
 	}
@@ -176,13 +186,15 @@ func TestBadPools(t *testing.T) {
 		"a zone that does not exist":  {azure.Pool{Zones: []string{"4"}}, "zones[0]"},
 		"an unknown disk type":        {azure.Pool{OSDisk: azure.OSDisk{DiskType: "Premium"}}, "osDisk.diskType"},
 		"an empty security profile":   {azure.Pool{OSDisk: azure.OSDisk{SecurityProfile: &azure.DiskSecurityProfile{}}}, "osDisk.securityProfile.securityEncryptionType"},
-		"a profile on an ordinary VM": {azure.Pool{OSDisk: confidential(machinev1beta1.UEFISettings{}, false).OSDisk}, "osDisk.securityProfile"},
+		"a profile on an ordinary VM": {azure.Pool{OSDisk: confidential(withTPM, false).OSDisk}, "osDisk.securityProfile"},
 		"no subscription for a key":   {azure.Pool{OSDisk: azure.OSDisk{DiskEncryptionSet: &azure.DiskEncryptionSet{ResourceGroup: "g", Name: "n"}}}, "osDisk.diskEncryptionSet.subscriptionId"},
 		"part of an image":            {azure.Pool{OSImage: &azure.OSImage{Publisher: "p", Offer: "o", SKU: "s"}}, "osImage.version"},
-		"confidential, unencrypted":   {azure.Pool{Settings: confidential(machinev1beta1.UEFISettings{}, false).Settings}, "osDisk.securityProfile.securityEncryptionType"},
+		"confidential, unencrypted":   {azure.Pool{Settings: confidential(withTPM, false).Settings}, "osDisk.securityProfile.securityEncryptionType"},
 		"confidential without vTPM":   {confidential(machinev1beta1.UEFISettings{VirtualizedTrustedPlatformModule: "Disabled"}, false), "settings.confidentialVM.uefiSettings.virtualizedTrustedPlatformModule"},
 		"confidential, insecure boot": {confidential(machinev1beta1.UEFISettings{SecureBoot: "Disabled"}, false), "settings.confidentialVM.uefiSettings.secureBoot"},
-		"encrypted twice":             {confidential(machinev1beta1.UEFISettings{}, true), "encryptionAtHost"},
+		"confidential without UEFI":   {confidential(machinev1beta1.UEFISettings{}, false), "settings.confidentialVM"},
+		"a hugely negative price":     {azure.Pool{SpotVMOptions: &machinev1beta1.SpotVMOptions{MaxPrice: new(resource.MustParse("-1e999999999"))}}, "spotVMOptions.maxPrice"},
+		"encrypted twice":             {confidential(withTPM, true), "encryptionAtHost"},
 		"trusted launch, no block":    {azure.Pool{Settings: &machinev1beta1.SecuritySettings{SecurityType: "TrustedLaunch"}}, "settings.trustedLaunch"},
 		"a block with no type":        {azure.Pool{Settings: &machinev1beta1.SecuritySettings{TrustedLaunch: &machinev1beta1.TrustedLaunch{}}}, "settings.securityType"},
 		"diagnostics, no account":     {azure.Pool{BootDiagnostics: &azure.BootDiagnostics{Type: "UserManaged", ResourceGroup: "g"}}, "bootDiagnostics.storageAccountName"},
@@ -207,6 +219,9 @@ func TestBadClusters(t *testing.T) {
 	p := provider(azure.Pool{OSDisk: azure.OSDisk{DiskSizeGB: 1024, DiskEncryptionSet: &azure.DiskEncryptionSet{SubscriptionID: "s", ResourceGroup: "g", Name: "n"}}})
 	p.Cluster.CloudName, p.Cluster.OutboundType = configv1.AzureStackCloud, azure.UserDefinedRouting
 	assert.Equal(t, []string{"cluster.virtualNetwork", "pool.platform.azure.osDisk.diskSizeGB", "pool.platform.azure.osDisk.diskEncryptionSet"}, refused(t, p))
+
+	p.Pool, p.Cluster.OutboundType = azure.Pool{EncryptionAtHost: true}, ""
+	assert.Equal(t, []string{"pool.platform.azure.encryptionAtHost"}, refused(t, p))
 }
 
 func TestBadControlPlanes(t *testing.T) {
@@ -227,4 +242,19 @@ func TestLearnedSubnets(t *testing.T) {
 	require.NoError(t, err)
 	learned.Provider.Pool.Zones = []string{"3"}
 	assert.Equal(t, []string{"pool.platform.azure.zones[0]"}, refused(t, learned.Provider), "a zone's own subnet does not")
+}
+
+func TestLearnedArchitecture(t *testing.T) {
+	learned, err := azure.Learn(fieldtest.Live(build(t, machineset.Pool{Name: "w", Architecture: machineset.ARM64}, provider(azure.Pool{}))))
+	require.NoError(t, err)
+	assert.Equal(t, machineset.ARM64, learned.Pool.Architecture)
+
+	learned.Provider.Pool.InstanceType = "Standard_E8-4ds_v5"
+	_, err = machineset.Build(learned.Pool, learned.Provider, machineset.Options{})
+	assert.Equal(t, []string{"pool.platform.azure.type"}, fieldtest.Fields(t, err), "the image is for Arm")
+
+	for _, size := range []string{"Standard_E8pds_v6", "Standard_ND128isr_GB300_v6"} {
+		learned.Provider.Pool.InstanceType = size
+		assert.Len(t, build(t, learned.Pool, learned.Provider).Sets, 3, size)
+	}
 }

@@ -64,6 +64,9 @@ func (j *job) zones() []string {
 		}
 		return []string{""}
 	}
+	if !j.Errs.AtMost(check.Cluster, "zones", len(j.cluster.Zones), machineset.MaxFailureDomains) {
+		return nil
+	}
 	candidates := j.regionZones()
 	if len(named) > 0 {
 		if j.Errs.Distinct(j.Platform, "zones", named, machineset.MaxFailureDomains); len(j.Errs) == before {
@@ -78,7 +81,7 @@ func (j *job) zones() []string {
 	}
 	return placement.Offering(&j.Errs, j.Platform, candidates, len(named) > 0, j.size.Name, func(name string) bool {
 		i := slices.IndexFunc(j.cluster.Zones, func(zone Zone) bool { return zone.Name == name })
-		return i < 0 || placement.Offers(j.cluster.Zones[i].InstanceTypes, j.size.Name)
+		return i < 0 || j.cluster.Zones[i].offers(j.size.Name)
 	})
 }
 

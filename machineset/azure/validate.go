@@ -31,6 +31,7 @@ func (j *job) validate() {
 	j.validateCluster()
 	check.RequiredOneOf(&j.Errs, j.Path, "architecture", j.Pool.Architecture, machineset.AMD64, machineset.ARM64)
 	placement.CheckSize(&j.Errs, j.Platform, j.size, j.ControlPlane)
+	j.CheckImageFits(j.size, j.image, architectureByName)
 	j.validateImage()
 	j.validateOSDisk()
 	j.validateDataDisks()
@@ -41,17 +42,22 @@ func (j *job) validate() {
 	if j.pool.VMNetworkingType == AcceleratedNetworking && j.size.VCPUs > 0 && !j.size.AcceleratedNetworking {
 		j.Errs.Invalid(j.Platform, "vmNetworkingType", j.pool.VMNetworkingType, j.size.Name+" does not support it; use Basic or another type")
 	}
-	if spot := j.pool.SpotVMOptions; spot != nil {
-		if j.ControlPlane {
-			j.Errs.Forbidden(j.Platform, "spotVMOptions", "a control plane cannot run on spot machines")
-		}
-		if spot.MaxPrice != nil {
-			if price := spot.MaxPrice.DeepCopy(); price.Sign() <= 0 && price.CmpInt64(-1) != 0 {
-				j.Errs.Invalid(j.Platform, "spotVMOptions.maxPrice", price.String(), "must be dollars per hour above zero; leave it out for the on-demand price")
-			}
-		}
-	}
+	j.validateSpot()
 	j.CheckTags(j.cluster.UserTags, j.pool.UserTags, maxTags, objectionToTag)
+}
+
+func (j *job) validateSpot() {
+	spot := j.pool.SpotVMOptions
+	if spot != nil && j.ControlPlane {
+		j.Errs.Forbidden(j.Platform, "spotVMOptions", "a control plane cannot run on spot machines")
+	}
+	if spot == nil || spot.MaxPrice == nil {
+		return
+	}
+	// Comparing quantities exactly takes minutes if one has a huge exponent. Azure takes -1 for no cap.
+	if price := spot.MaxPrice.AsApproximateFloat64(); price <= 0 && price != -1 {
+		j.Errs.Invalid(j.Platform, "spotVMOptions.maxPrice", price, "must be dollars per hour above zero; leave it out for the on-demand price")
+	}
 }
 
 func (j *job) validateCluster() {
@@ -117,9 +123,7 @@ func (j *job) validateIdentity() {
 	case len(listed) == 0:
 	case identity.Type == IdentityNone:
 		j.Errs.Forbidden(path, "", "set type to UserAssigned, or list no identities")
-	case len(listed) > 1:
-		j.Errs = append(j.Errs, field.TooMany(path, len(listed), 1))
-	default:
+	case j.Errs.AtMost(path, "", len(listed), 1):
 		j.requireAll(path.Index(0), "an identity needs subscription, resourceGroup and name",
 			"subscription", listed[0].Subscription, "resourceGroup", listed[0].ResourceGroup, "name", listed[0].Name)
 	}
@@ -144,6 +148,9 @@ func (j *job) validateSecurity() {
 	var encryption machinev1beta1.SecurityEncryptionTypes
 	if profile := j.pool.OSDisk.SecurityProfile; profile != nil {
 		encryption = profile.SecurityEncryptionType
+	}
+	if j.pool.EncryptionAtHost && j.cluster.isStack() {
+		j.Errs.Forbidden(j.Platform, "encryptionAtHost", "Azure Stack Hub has no encryption at host; remove it")
 	}
 	settings := j.pool.Settings
 	switch j.securityType() {
@@ -175,8 +182,8 @@ func (j *job) validateConfidentialVM(encryption machinev1beta1.SecurityEncryptio
 	if wholeDisk && j.pool.EncryptionAtHost {
 		j.Errs.Forbidden(j.Platform, "encryptionAtHost", "cannot be combined with DiskWithVMGuestState")
 	}
-	if j.pool.Settings.ConfidentialVM == nil {
-		j.Errs.Required(j.Platform, "settings.confidentialVM", "a ConfidentialVM needs its uefiSettings")
+	if block := j.pool.Settings.ConfidentialVM; block == nil || block.UEFISettings == (machinev1beta1.UEFISettings{}) {
+		j.Errs.Required(j.Platform, "settings.confidentialVM", "a ConfidentialVM needs its uefiSettings, with virtualizedTrustedPlatformModule Enabled")
 		return
 	}
 	path, uefi := j.Platform.Child("settings", "confidentialVM", "uefiSettings"), j.pool.Settings.ConfidentialVM.UEFISettings

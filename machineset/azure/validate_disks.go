@@ -58,8 +58,7 @@ func (j *job) validateDataDisks() {
 	check.OneOf(&j.Errs, j.Platform, "ultraSSDCapability", j.pool.UltraSSDCapability,
 		machinev1beta1.AzureUltraSSDCapabilityEnabled, machinev1beta1.AzureUltraSSDCapabilityDisabled)
 	disks := j.pool.DataDisks
-	if len(disks) > maxDataDisks {
-		j.Errs = append(j.Errs, field.TooMany(j.Platform.Child("dataDisks"), len(disks), maxDataDisks))
+	if !j.Errs.AtMost(j.Platform, "dataDisks", len(disks), maxDataDisks) {
 		return
 	}
 	for i, disk := range disks {

@@ -30,6 +30,8 @@ type Cluster struct {
 	PrimarySubnet string
 	// ConfigDrive is needed where the only machine network is IPv6.
 	ConfigDrive bool
+	// Trunk makes the machines' ports trunks, as older installers did wherever Neutron has them.
+	Trunk bool
 
 	// APIVIPs, IngressVIPs and LoadBalancerType matter to Cluster API only, whose
 	// ports must list the addresses that OpenShift's own load balancer moves about.

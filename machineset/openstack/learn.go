@@ -42,6 +42,7 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 			Networks:          model.Networks,
 			PrimarySubnet:     model.PrimarySubnet,
 			ConfigDrive:       ptr.Deref(model.ConfigDrive, false),
+			Trunk:             model.Trunk,
 			CloudName:         model.CloudName,
 			CredentialsSecret: ptr.Deref(model.CloudsSecret, corev1.SecretReference{}).Name,
 			Compute:           Resources{SecurityGroups: model.SecurityGroups, UserDataSecret: ptr.Deref(model.UserDataSecret, corev1.SecretReference{}).Name},

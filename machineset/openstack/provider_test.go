@@ -51,6 +51,12 @@ func TestFailureDomainKeysArePinned(t *testing.T) {
 	}))
 }
 
+func TestVolumeTypesAloneMakeFailureDomains(t *testing.T) {
+	result := build(t, worker, provider(openstack.Pool{RootVolume: &openstack.RootVolume{SizeGiB: 25, Types: []string{"fast", "bulk"}}}))
+	assert.Equal(t, map[string]int32{"demo-worker-0": 2, "demo-worker-1": 1}, fieldtest.Replicas(result))
+	assert.Equal(t, "bulk", fieldtest.Specs[spec](t, result)[1].RootVolume.VolumeType)
+}
+
 func TestServerGroups(t *testing.T) {
 	zones := []string{"a", "b"}
 	t.Run("one per zone, sized for the autoscaler's maximum", func(t *testing.T) {
@@ -113,6 +119,7 @@ func TestBadPools(t *testing.T) {
 		"three zones, two volume zones": {openstack.Pool{Zones: three, RootVolume: &openstack.RootVolume{SizeGiB: 25, Types: one, Zones: two}}, "rootVolume.zones"},
 		"three zones, two types":        {openstack.Pool{Zones: three, RootVolume: &openstack.RootVolume{SizeGiB: 25, Types: two, Zones: one}}, "rootVolume.types"},
 		"no volume zone":                {openstack.Pool{Zones: one, RootVolume: &openstack.RootVolume{SizeGiB: 25, Types: one}}, "rootVolume.zones"},
+		"a volume type twice":           {openstack.Pool{RootVolume: &openstack.RootVolume{SizeGiB: 25, Types: []string{"a", "a"}}}, "rootVolume.types[1]"},
 		"no volume type":                {openstack.Pool{RootVolume: &openstack.RootVolume{SizeGiB: 25}}, "rootVolume.types"},
 		"a small volume":                {openstack.Pool{RootVolume: &openstack.RootVolume{SizeGiB: 24, Types: one}}, "rootVolume.size"},
 		"an unknown policy":             {openstack.Pool{ServerGroupPolicy: "spread"}, "serverGroupPolicy"},
@@ -145,10 +152,11 @@ func TestMissingFacts(t *testing.T) {
 func TestLearnReadsTheOlderAPIVersion(t *testing.T) {
 	sets := fieldtest.Live(build(t, worker, provider(openstack.Pool{})))
 	raw := &sets[0].Spec.Template.Spec.ProviderSpec.Value.Raw
-	*raw = bytes.Replace(*raw, []byte(`"machine.openshift.io/v1alpha1"`), []byte(`"openstackproviderconfig.openshift.io/v1alpha1","floatingIP":"192.0.2.1"`), 1)
+	*raw = bytes.Replace(*raw, []byte(`"machine.openshift.io/v1alpha1"`), []byte(`"openstackproviderconfig.openshift.io/v1alpha1","floatingIP":"192.0.2.1","trunk":true`), 1)
 
 	learned, err := openstack.Learn(sets)
 	require.NoError(t, err)
 	assert.Equal(t, "rhcos", learned.Provider.Image.Name)
+	assert.True(t, learned.Provider.Cluster.Trunk)
 	assert.Equal(t, []string{"spec.template.spec.providerSpec.value.floatingIP"}, learned.Dropped)
 }

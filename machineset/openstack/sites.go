@@ -29,10 +29,7 @@ func (j *job) sites() []site {
 	if j.pool.RootVolume != nil {
 		volume = *j.pool.RootVolume
 	}
-	count, before := max(len(j.pool.Zones), len(volume.Zones), 1), len(j.Errs)
-	if len(j.pool.Zones) > 1 {
-		count = len(j.pool.Zones)
-	}
+	count, before := siteCount(j.pool.Zones, volume.Zones, volume.Types), len(j.Errs)
 	j.checkList("zones", j.pool.Zones, count, j.cluster.Zones)
 	j.checkList("rootVolume.zones", volume.Zones, count, j.cluster.VolumeZones)
 	j.checkList("rootVolume.types", volume.Types, count, nil)
@@ -45,13 +42,26 @@ func (j *job) sites() []site {
 		if !slices.Contains(sites[:i], sites[i]) {
 			continue
 		}
-		if len(j.pool.Zones) > 1 {
+		switch {
+		case len(j.pool.Zones) > 1:
 			j.Errs = append(j.Errs, field.Duplicate(j.Platform.Child("zones").Index(i), sites[i].zone))
-		} else {
+		case len(volume.Zones) > 1:
 			j.Errs = append(j.Errs, field.Duplicate(j.Platform.Child("rootVolume", "zones").Index(i), sites[i].volumeZone))
+		default:
+			j.Errs = append(j.Errs, field.Duplicate(j.Platform.Child("rootVolume", "types").Index(i), sites[i].volumeType))
 		}
 	}
 	return sites
+}
+
+// siteCount is the length of the first list that has several items.
+func siteCount(lists ...[]string) int {
+	for _, list := range lists {
+		if len(list) > 1 {
+			return len(list)
+		}
+	}
+	return 1
 }
 
 func paired(list []string, i int) string {
@@ -62,8 +72,7 @@ func paired(list []string, i int) string {
 }
 
 func (j *job) checkList(name string, list []string, count int, known []string) {
-	if len(list) > machineset.MaxFailureDomains {
-		j.Errs = append(j.Errs, field.TooMany(j.Platform.Child(name), len(list), machineset.MaxFailureDomains))
+	if !j.Errs.AtMost(j.Platform, name, len(list), machineset.MaxFailureDomains) {
 		return
 	}
 	if len(list) > 1 && len(list) != count {

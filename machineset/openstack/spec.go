@@ -35,6 +35,7 @@ func (j *job) sharedSpec() *providerSpec {
 		UserDataSecret: &corev1.SecretReference{Name: j.UserDataSecret(j.resources.UserDataSecret)},
 		Flavor:         j.pool.InstanceType,
 		ConfigDrive:    new(j.cluster.ConfigDrive),
+		Trunk:          j.cluster.Trunk,
 		Ports:          j.pool.AdditionalPorts,
 		SecurityGroups: j.securityGroups(),
 		Tags:           append([]string{clusterTag(infraID)}, j.pool.Tags...),

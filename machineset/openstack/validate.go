@@ -24,7 +24,10 @@ const (
 	maxAttachments = 100
 )
 
-var uuidV4 = regexp.MustCompile(`^(?i)[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$`)
+var (
+	anyUUID = regexp.MustCompile(`^(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	uuidV4  = regexp.MustCompile(`^(?i)[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$`)
+)
 
 // validate holds the rules that do not concern the pairing of zones.
 func (j *job) validate() {
@@ -71,11 +74,11 @@ func (j *job) validateCluster() {
 		j.Errs.Required(path, "network", "with two subnets, give the ID of the network that they are on")
 	}
 	if port.Network.ID != "" {
-		j.validateID(path.Child("network", "id"), port.Network.ID)
+		j.validatePortID(path.Child("network", "id"), port.Network.ID)
 	}
 	for i, subnet := range port.Subnets {
 		if subnet.ID != "" {
-			j.validateID(path.Child("subnets").Index(i).Child("id"), subnet.ID)
+			j.validatePortID(path.Child("subnets").Index(i).Child("id"), subnet.ID)
 		} else if subnet.Name == "" {
 			j.Errs.Required(path.Child("subnets").Index(i), "", "give the subnet's id or name")
 		}
@@ -90,19 +93,32 @@ func (j *job) validateAddresses(name string, addresses []string) {
 	}
 }
 
-func (j *job) validateID(path *field.Path, id string) {
+func (j *job) validatePortID(path *field.Path, id string) {
 	if !uuidV4.MatchString(id) {
-		j.Errs.Invalid(path, "", id, "must be a version 4 UUID; package openstackclient finds the ID for a name")
+		j.Errs.Invalid(path, "", id, "must be a version 4 UUID; give a name under name instead")
 	}
 }
 
-func (j *job) validateAttachments() {
-	for i, id := range j.pool.AdditionalNetworkIDs {
-		j.validateID(j.Platform.Child("additionalNetworkIDs").Index(i), id)
+func (j *job) validateIDs(name string, ids []string) bool {
+	before := len(j.Errs)
+	if !j.Errs.AtMost(j.Platform, name, len(ids), maxAttachments) {
+		return false
 	}
-	j.Errs.Distinct(j.Platform, "additionalSecurityGroupIDs", j.pool.AdditionalSecurityGroupIDs, maxAttachments)
-	for i, id := range j.pool.AdditionalSecurityGroupIDs {
-		j.validateID(j.Platform.Child("additionalSecurityGroupIDs").Index(i), id)
+	for i, id := range ids {
+		if !anyUUID.MatchString(id) {
+			j.Errs.Invalid(j.Platform.Child(name).Index(i), "", id, "must be a UUID; package openstackclient finds the ID for a name")
+		}
+	}
+	return len(j.Errs) == before
+}
+
+func (j *job) validateAttachments() {
+	j.validateIDs("additionalNetworkIDs", j.pool.AdditionalNetworkIDs) // a network given twice gets two ports
+	if groups := j.pool.AdditionalSecurityGroupIDs; j.validateIDs("additionalSecurityGroupIDs", groups) {
+		j.Errs.Distinct(j.Platform, "additionalSecurityGroupIDs", groups, maxAttachments)
+	}
+	if !j.Errs.AtMost(j.Platform, "additionalPorts", len(j.pool.AdditionalPorts), maxAttachments) {
+		return
 	}
 	for i, port := range j.pool.AdditionalPorts {
 		if port.NetworkID == "" {

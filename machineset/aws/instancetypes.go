@@ -1,0 +1,94 @@
+package aws
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/poolwright/poolwright/internal/placement"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// The installer's choices of instance type, best first.
+var (
+	amd64Types           = []string{"m6i.xlarge", "m5.xlarge", "r5.xlarge", "c5.2xlarge", "m5.2xlarge", "c5d.2xlarge", "r5.2xlarge"}
+	amd64SingleNodeTypes = []string{"m6i.2xlarge", "m5.2xlarge", "r5.2xlarge", "c5.2xlarge", "c5d.2xlarge"}
+	arm64Types           = []string{"m6g.xlarge"}
+	arm64SingleNodeTypes = []string{"m6g.2xlarge"}
+)
+
+func (j *job) candidateTypes() []string {
+	singleNode := j.ControlPlane && j.Pool.Replicas != nil && *j.Pool.Replicas == 1
+	switch arm64 := j.Pool.Architecture == machineset.ARM64; {
+	case j.pool.InstanceType != "":
+		return []string{j.pool.InstanceType}
+	case arm64 && singleNode:
+		return arm64SingleNodeTypes
+	case arm64:
+		return arm64Types
+	case singleNode:
+		return amd64SingleNodeTypes
+	default:
+		return amd64Types
+	}
+}
+
+// typeChooser gives each zone's type. Edge zones offer so few that each picks its own.
+func (j *job) typeChooser(zones []string) func(zone string) string {
+	candidates := j.candidateTypes()
+	if j.pool.Edge {
+		return func(zone string) string { return j.bestType(candidates, []string{zone}) }
+	}
+	best := j.bestType(candidates, zones)
+	return func(string) string { return best }
+}
+
+// bestType is the first candidate offered in all the zones, else in any, else the first.
+func (j *job) bestType(candidates, zones []string) string {
+	fallback := ""
+	for _, candidate := range candidates {
+		offering := 0
+		for _, zone := range zones {
+			if placement.Offers(j.zone(zone).InstanceTypes, candidate) {
+				offering++
+			}
+		}
+		if offering == len(zones) {
+			return candidate
+		}
+		if offering > 0 && fallback == "" {
+			fallback = candidate
+		}
+	}
+	return cmp.Or(fallback, candidates[0])
+}
+
+// checkEdgeDefaults refuses to drop an edge zone for lacking a type that the pool never chose.
+func (j *job) checkEdgeDefaults(zones []string) {
+	if !j.pool.Edge || j.pool.InstanceType != "" {
+		return
+	}
+	candidates := j.candidateTypes()
+	for _, zone := range zones {
+		offered := j.zone(zone).InstanceTypes
+		if !slices.ContainsFunc(candidates, func(name string) bool { return placement.Offers(offered, name) }) {
+			j.Errs.Required(j.Platform, "type", zone+" offers none of "+strings.Join(candidates, ", ")+"; name a type that it does offer")
+		}
+	}
+}
+
+// typeName has a series, a generation and attributes, as in m, 6 and gd.
+var typeName = regexp.MustCompile(`^([a-z]+)[0-9]+([a-z]*)(-[a-z0-9]+)?\.`)
+
+// architectureByName knows Graviton types by their g. It is empty for a name that does not tell.
+func architectureByName(instanceType string) machineset.Architecture {
+	switch parts := typeName.FindStringSubmatch(instanceType); {
+	case parts == nil || parts[1] == "mac":
+		return ""
+	case parts[1] == "a" || strings.HasPrefix(parts[2], "g"):
+		return machineset.ARM64
+	default:
+		return machineset.AMD64
+	}
+}

@@ -1,0 +1,60 @@
+package azure
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/poolwright/poolwright/machineset"
+)
+
+func (j *job) defaultSize() string {
+	compute, controlPlane := "Standard_D4as_v5", "Standard_D8as_v5"
+	if j.cluster.isStack() {
+		compute, controlPlane = "Standard_DS3_v2", "Standard_DS4_v2"
+	} else if j.Pool.Architecture == machineset.ARM64 {
+		compute, controlPlane = "Standard_D4ps_v5", "Standard_D8ps_v5"
+	}
+	if j.ControlPlane {
+		return controlPlane
+	}
+	return compute
+}
+
+// describe returns the facts about a size, under the name as it was given. Azure
+// takes a size's name in any letter case.
+func (c Cluster) describe(name string) (size machineset.InstanceType, known bool) {
+	i := slices.IndexFunc(c.InstanceTypes, func(size machineset.InstanceType) bool { return strings.EqualFold(size.Name, name) })
+	if i >= 0 {
+		size = c.InstanceTypes[i]
+	}
+	size.Name = name
+	return size, i >= 0
+}
+
+func (z Zone) offers(size string) bool {
+	return z.InstanceTypes == nil || slices.ContainsFunc(z.InstanceTypes, func(name string) bool { return strings.EqualFold(name, size) })
+}
+
+// sizeIsKnown says that the pool names its size and the facts describe it. Then
+// accelerated networking follows from the pool, and must change when the size does.
+func (j *job) sizeIsKnown() bool {
+	_, known := j.cluster.describe(j.pool.InstanceType)
+	return known
+}
+
+// sizeName captures the letters after the number of vCPUs. It leaves out sizes
+// that name an accelerator, whose letters do not tell the processor.
+var sizeName = regexp.MustCompile(`^standard_[a-z]+[0-9]+(?:-[0-9]+)?([a-z]*)(?:_v[0-9]+)?$`)
+
+// architectureByName knows Arm sizes by their p. It is empty for a name that does not tell.
+func architectureByName(size string) machineset.Architecture {
+	switch parts := sizeName.FindStringSubmatch(strings.ToLower(size)); {
+	case parts == nil:
+		return ""
+	case strings.Contains(parts[1], "p"):
+		return machineset.ARM64
+	default:
+		return machineset.AMD64
+	}
+}
