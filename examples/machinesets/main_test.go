@@ -44,6 +44,19 @@ func TestFactsAsFlags(t *testing.T) {
 	assert.Contains(t, out, "version: 1.2.3")
 }
 
+func TestAzureFactsWithoutZones(t *testing.T) {
+	facts := filepath.Join(t.TempDir(), "facts.yaml")
+	require.NoError(t, os.WriteFile(facts, []byte("infraID: own\nimage: p:o:s:1"), 0o600))
+
+	out, err := runWith("platform: {azure: {region: westus}}", "-facts", facts, "-")
+	require.NoError(t, err)
+	assert.Contains(t, byName(t, []byte(out)), "own-worker-westus", "a key that is left out is empty")
+
+	out, err = runWith("platform: {azure: {region: eastus, defaultMachinePlatform: {zones: [2]}}}", "-facts", facts, "-")
+	require.NoError(t, err)
+	assert.Contains(t, byName(t, []byte(out)), "own-worker-eastus2", "unless the pools show that the region has zones")
+}
+
 func TestSameAsTheInstaller(t *testing.T) {
 	configs, err := filepath.Glob("testdata/installer/*/install-config.yaml")
 	require.NoError(t, err)

@@ -113,9 +113,15 @@ func (p *parser) awsSubnets(section awsSection, path *field.Path) []aws.Subnet {
 	return subnets
 }
 
-func hasEdgeSubnet(cluster *aws.Cluster) bool {
-	return slices.ContainsFunc(cluster.Subnets, func(subnet aws.Subnet) bool {
-		return slices.Contains(subnet.Roles, aws.EdgeNode) ||
-			len(subnet.Roles) == 0 && slices.ContainsFunc(cluster.Zones, func(zone aws.Zone) bool { return zone.Name == subnet.Zone && zone.IsEdge() })
-	})
+func edgeSubnets(cluster *aws.Cluster) (count int32) {
+	if cluster == nil {
+		return 0
+	}
+	for _, subnet := range cluster.Subnets {
+		inEdgeZone := slices.ContainsFunc(cluster.Zones, func(zone aws.Zone) bool { return zone.Name == subnet.Zone && zone.IsEdge() })
+		if slices.Contains(subnet.Roles, aws.EdgeNode) || len(subnet.Roles) == 0 && inEdgeZone {
+			count++
+		}
+	}
+	return count
 }

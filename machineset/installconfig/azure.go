@@ -37,16 +37,16 @@ func (p *parser) readAzure(content json.RawMessage, path *field.Path) {
 	p.lenient(content, &section, path)
 	p.config.Platform = configv1.AzurePlatformType
 	p.config.Azure = &azure.Cluster{
-		InfraID:              p.options.InfraID,
-		Region:               section.Region,
-		CloudName:            section.CloudName,
-		ResourceGroup:        section.ResourceGroup,
-		NetworkResourceGroup: section.NetworkResourceGroup,
-		VirtualNetwork:       section.VirtualNetwork,
-		OutboundType:         section.OutboundType,
-		UserTags:             section.UserTags,
+		InfraID:        p.options.InfraID,
+		Region:         section.Region,
+		CloudName:      section.CloudName,
+		ResourceGroup:  section.ResourceGroup,
+		VirtualNetwork: section.VirtualNetwork,
+		OutboundType:   section.OutboundType,
+		UserTags:       section.UserTags,
 	}
 	p.readAzureSubnets(section, path)
+	p.readAzureNetworkGroup(section, path)
 	p.needGate(isDualStack(section.IPFamily), gateAzureDualStack, path, "ipFamily")
 
 	var defaults azure.Pool
@@ -92,5 +92,16 @@ func (p *parser) readAzureSubnets(section azureSection, path *field.Path) {
 	upgrade("controlPlaneSubnet", section.DeprecatedControlPlaneSubnet, &cluster.ControlPlane.Subnets)
 	if section.VirtualNetwork != "" && (len(cluster.Compute.Subnets) == 0 || len(cluster.ControlPlane.Subnets) == 0) {
 		p.errs.Required(path, "subnets", "your own virtual network needs a subnet with role node and one with role control-plane")
+	}
+}
+
+func (p *parser) readAzureNetworkGroup(section azureSection, path *field.Path) {
+	switch own, group := section.VirtualNetwork != "", section.NetworkResourceGroup; {
+	case own && group == "":
+		p.errs.Required(path, "networkResourceGroupName", "name the resource group of your own virtual network")
+	case own:
+		p.config.Azure.NetworkResourceGroup = group
+	case group != "":
+		p.warn(path.Child("networkResourceGroupName"), "has no effect without virtualNetwork")
 	}
 }

@@ -11,6 +11,6 @@
 //		result, err := machineset.Build(pool.Spec, pool.Provider(image), pool.Options)
 //	}
 //
-// Sections that do not concern machines are never decoded, so the pull secret
-// reaches no result and no message.
+// Sections that do not concern machines are ignored. The pull secret reaches no
+// result and no message, even from a file that has it in the wrong place.
 package installconfig

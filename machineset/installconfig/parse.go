@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,6 +45,8 @@ type Config struct {
 	FeatureGates []configv1.FeatureGateName
 	// TaintPropagation says that the release's Cluster API passes taints on to Nodes.
 	TaintPropagation bool
+	// Warnings tell of keys that were ignored but look as if they were meant to count.
+	Warnings []machineset.Warning
 
 	// One of these holds the facts that the file states. Add those that only the
 	// cloud knows before you call Compute or ControlPlane.
@@ -77,6 +80,16 @@ type file struct {
 	} `json:"networking"`
 }
 
+// pullSecretKey is the one top-level key of a pull secret, as JSON has it in a string or outside one.
+var pullSecretKey = regexp.MustCompile(`"auths\\?"(\s|\\[nrt])*:(\s|\\[nrt])*\{`)
+
+// holdsPullSecret finds a secret that was indented by mistake, and would be
+// copied to every machine as a tag or be quoted in an error.
+func (f file) holdsPullSecret() bool {
+	content, err := json.Marshal(f)
+	return err != nil || pullSecretKey.Match(content)
+}
+
 // A parser gathers every problem in one file.
 type parser struct {
 	file    file
@@ -106,9 +119,13 @@ func Parse(data []byte, options Options) (*Config, error) {
 		return nil, errors.New("this is not an install-config: it should be a mapping with a platform key")
 	}
 	p := parser{options: options, since5: since5}
-	if _, errs := decode.JSON(content, &p.file, nil); len(errs) > 0 {
-		return nil, machineset.FieldErrors(errs)
+	if p.lenient(content, &p.file, nil); len(p.errs) > 0 {
+		return nil, machineset.FieldErrors(p.errs)
 	}
+	if p.file.holdsPullSecret() {
+		return nil, errors.New("the pull secret has slipped into another section; start its line with `pullSecret: `, unindented")
+	}
+	check.OneOf(&p.errs, nil, "publish", p.file.Publish, "External", "Internal", "Mixed")
 	p.config.Name, p.config.TaintPropagation = p.file.Metadata.Name, since5
 	p.readGates()
 	if err := p.readPlatform(); err != nil {
@@ -155,6 +172,15 @@ func (p *parser) strict(section json.RawMessage, into any, path *field.Path) {
 
 // lenient decodes a section that also holds keys which do not concern machines.
 func (p *parser) lenient(section json.RawMessage, into any, path *field.Path) {
-	_, errs := decode.JSON(section, into, path)
+	unknown, errs := decode.JSON(section, into, path)
 	p.errs = append(p.errs, errs...)
+	for _, key := range unknown {
+		if key.Meant != "" {
+			p.warn(key.Path, "unknown key, ignored; did you mean "+key.Meant+"?")
+		}
+	}
+}
+
+func (p *parser) warn(path *field.Path, message string) {
+	p.config.Warnings = append(p.config.Warnings, machineset.Warning{Field: path.String(), Message: message})
 }

@@ -66,14 +66,15 @@ platform: {aws: {region: us-east-1, userTags: {Name: x}, defaultMachinePlatform:
 }
 
 func TestImplicitPools(t *testing.T) {
-	config := parse(t, "compute: [{name: worker, architecture: aarch64}]\nplatform: {aws: {region: us-east-1, subnets: [s-1]}}", "")
+	config := parse(t, "compute: [{name: worker, architecture: aarch64}]\nplatform: {aws: {region: us-east-1, subnets: [s-1, s-2]}}", "")
 	require.Len(t, config.Compute(), 1)
 
-	config.AWS.Subnets[0].Zone = "us-east-1-bos-1a"
+	config.AWS.Subnets[0].Zone, config.AWS.Subnets[1].Zone = "us-east-1-bos-1a", "us-east-1-bos-1a"
 	config.AWS.Zones = []aws.Zone{{Name: "us-east-1-bos-1a", Type: aws.LocalZone}}
 	require.Len(t, config.Compute(), 2, "the facts show an edge subnet")
 	edge := config.Compute()[1]
 	assert.True(t, edge.AWS.Edge)
+	assert.Equal(t, new(int32(2)), edge.Spec.Replicas, "one per subnet")
 	assert.Equal(t, machineset.ARM64, edge.Spec.Architecture)
 
 	pools := parse(t, "compute: [{name: edge, replicas: 0}]\n"+onAWS, "").Compute()
@@ -139,7 +140,10 @@ func TestBadFiles(t *testing.T) {
 		"gates without their set":      {"featureGates: [OSStreams=true]\n" + onAWS, "featureGates"},
 		"roles on some subnets":        {"platform: {aws: {vpc: {subnets: [{id: a, roles: [{type: ClusterNode}]}, {id: b}]}}}", "platform.aws.vpc.subnets[1].roles"},
 		"both spellings of subnets":    {"platform: {aws: {subnets: [a], vpc: {subnets: [{id: a}]}}}", "platform.aws.subnets"},
-		"a network without subnets":    {"platform: {azure: {virtualNetwork: own}}", "platform.azure.subnets"},
+		"a network without subnets":    {"platform: {azure: {virtualNetwork: own, networkResourceGroupName: g}}", "platform.azure.subnets"},
+		"a network without its group":  {"platform: {azure: {virtualNetwork: own, computeSubnet: a, controlPlaneSubnet: b}}", "platform.azure.networkResourceGroupName"},
+		"publish in the wrong case":    {onAWS + "publish: internal", "publish"},
+		"a price that never parses":    {onAzure + worker("platform: {azure: {spotVMOptions: {maxPrice: '1e-999999999'}}}"), "compute[0].platform.azure.spotVMOptions.maxPrice"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			config, err := installconfig.Parse([]byte(c.text), installconfig.Options{})
@@ -168,9 +172,45 @@ func TestThePullSecretStaysOut(t *testing.T) {
 		onAWS + "compute: " + secret,
 		"pullSecret: !!int " + secret,
 		secret,
+		"platform:\n  aws:\n    userTags:\n      pullSecret: " + secret,
+		"platform:\n  aws:\n    region: us-east-1\n      pullSecret:" + secret,
+		"platform:\n  aws:\n    userTags:\n      pullSecret: |\n        {\"auths\":\n         {\"a\": \"c2VjcmV0\"}}",
 	} {
 		config, err := installconfig.Parse([]byte(text), installconfig.Options{})
-		assert.NotContains(t, fmt.Sprintf("%v %+v", err, config), "c2VjcmV0")
+		shown := fmt.Sprintf("%v %+v", err, config)
+		if err == nil {
+			shown += fmt.Sprintf("%+v", *config.AWS)
+		}
+		assert.NotContains(t, shown, "c2VjcmV0")
+	}
+	assert.Equal(t, "yes please", parse(t, "platform: {aws: {userTags: {auths: yes please}}}", "").AWS.UserTags["auths"])
+}
+
+func TestIgnoredKeysThatLookMeantGiveWarnings(t *testing.T) {
+	config := parse(t, `
+computes: [{name: worker, replicas: 9}]
+sshKey: none
+platform: {azure: {region: eastus, baseDomainResourceGroupName: dns, defaultMachinePlatfrom: {}, userTag: {}, networkResourceGroupName: unused}}`, "")
+	assert.Equal(t, []machineset.Warning{
+		{Field: "computes", Message: "unknown key, ignored; did you mean compute?"},
+		{Field: "platform.azure.defaultMachinePlatfrom", Message: "unknown key, ignored; did you mean defaultMachinePlatform?"},
+		{Field: "platform.azure.userTag", Message: "unknown key, ignored; did you mean userTags?"},
+		{Field: "platform.azure.networkResourceGroupName", Message: "has no effect without virtualNetwork"},
+	}, config.Warnings)
+	assert.Empty(t, config.Azure.NetworkResourceGroup)
+}
+
+// The installer stores the file in the cluster with every zero value written out.
+func TestAFileThatTheInstallerSaved(t *testing.T) {
+	for cloud, section := range map[string]string{
+		"aws":       `{metadataService: {}, rootVolume: {iops: 0, size: 0, type: ""}, type: "", zones: null}`,
+		"azure":     `{osDisk: {diskSizeGB: 0, diskType: ""}, osImage: {offer: "", plan: "", publisher: "", sku: "", version: ""}, type: ""}`,
+		"openstack": `{type: "", zones: [""]}`,
+	} {
+		platform := "platform: {" + cloud + ": {}}\n"
+		saved := parse(t, platform+"compute: [{name: worker, architecture: amd64, hyperthreading: Enabled, platform: {"+cloud+": "+section+"}}]", "").Compute()[0]
+		plain := parse(t, platform, "").Compute()[0]
+		assert.Equal(t, []any{plain.Spec, plain.AWS, plain.Azure, plain.OpenStack}, []any{saved.Spec, saved.AWS, saved.Azure, saved.OpenStack})
 	}
 }
 

@@ -41,7 +41,7 @@ func (c *Config) ControlPlane() Pool {
 }
 
 // Compute returns the compute pools in the file's order. A worker pool is added if
-// there is none, and an edge pool if the facts show a subnet in an edge zone.
+// there is none, and an edge pool with a machine per edge subnet if the facts show any.
 func (c *Config) Compute() []Pool {
 	if c == nil {
 		return nil
@@ -50,8 +50,10 @@ func (c *Config) Compute() []Pool {
 	for _, pool := range c.compute {
 		pools = append(pools, c.handOut(pool))
 	}
-	if c.implicitEdge != nil && c.AWS != nil && hasEdgeSubnet(c.AWS) {
-		pools = append(pools, c.handOut(*c.implicitEdge))
+	if count := edgeSubnets(c.AWS); count > 0 && c.implicitEdge != nil {
+		edge := c.handOut(*c.implicitEdge)
+		edge.Spec.Replicas = &count
+		pools = append(pools, edge)
 	}
 	return pools
 }

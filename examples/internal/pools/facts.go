@@ -97,6 +97,13 @@ func (f *facts) completeAWS(cluster *aws.Cluster) {
 	}
 }
 
+// needsAzureZones says that the file is for Azure, and gives no sign that the region has zones.
+func needsAzureZones(config *installconfig.Config) bool {
+	return config.Azure != nil && !slices.ContainsFunc(append(config.Compute(), config.ControlPlane()), func(pool installconfig.Pool) bool {
+		return len(pool.Azure.Zones) > 0
+	})
+}
+
 // completeAzure gives the file's one set of capabilities to every pool's size.
 func (f *facts) completeAzure(config *installconfig.Config) {
 	cluster := config.Azure
@@ -113,7 +120,7 @@ func (f *facts) completeAzure(config *installconfig.Config) {
 				AcceleratedNetworking: strings.EqualFold(f.Capabilities["AcceleratedNetworkingEnabled"], "true"),
 			})
 		}
-		if own := pool.Azure.OSImage; own != nil && own.Plan != azure.NoPurchasePlan {
+		if own := pool.Azure.OSImage; own != nil {
 			cluster.PlanPublishers[own.Publisher] = f.PlanPublisher
 		}
 	}

@@ -62,7 +62,7 @@ func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
 		if err := s.ReadInto(f.facts, sampleFacts, &known); err != nil {
 			return Install{}, err
 		}
-		known.zoneless = len(known.Zones) == 0
+		known.zoneless = known.Zones != nil && len(known.Zones) == 0
 	}
 	known.InfraID, known.Image = cmp.Or(f.infraID, known.InfraID), cmp.Or(f.image, known.Image)
 	known.SubscriptionID = cmp.Or(f.subscription, known.SubscriptionID)
@@ -76,6 +76,11 @@ func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
 	config, err := installconfig.Parse(data, installconfig.Options{InfraID: known.InfraID, Release: f.release})
 	if err != nil {
 		return Install{}, fmt.Errorf("%s: %w", cli.Label(file), err)
+	}
+	Warn(s, config.Warnings)
+	if f.facts != "" && known.Zones == nil && !known.zoneless && needsAzureZones(config) {
+		s.Notef("warning: %s lists no zones, so the region is taken to have none; write zones: [] to say so", cli.Label(f.facts))
+		known.zoneless = true
 	}
 	known.complete(config)
 	streams, err := f.readStreams(s)
