@@ -2,28 +2,21 @@ package machinesettest
 
 import (
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/object"
-	"github.com/poolwright/poolwright/machineset"
-	"github.com/poolwright/poolwright/machineset/plan"
 )
 
-// ErrNotSettled is Reconcile's answer when the plan that follows an applied one still has writes.
-var ErrNotSettled = errors.New("the plan was applied, and the next one is not empty")
+var errNilCluster = errors.New("the cluster is nil; use new(machinesettest.Cluster)")
 
 // A Cluster holds objects in memory. The zero value is an empty one, and it is
 // safe for concurrent use. It applies no defaults and runs no controllers.
@@ -34,8 +27,12 @@ type Cluster struct {
 }
 
 // Put stores a copy of an object, with its status, as another writer would. It
-// replaces any of the same name, and checks nothing.
+// replaces any of the same kind and name, and checks nothing. Taking the last
+// finalizer off a deleted object removes it.
 func (c *Cluster) Put(obj runtime.Object) error {
+	if c == nil {
+		return errNilCluster
+	}
 	stored, err := object.Copy(obj)
 	if err != nil {
 		return err
@@ -46,147 +43,90 @@ func (c *Cluster) Put(obj runtime.Object) error {
 	return nil
 }
 
-// Objects returns copies of the objects, oldest first.
-func (c *Cluster) Objects() []*unstructured.Unstructured {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	objects := make([]*unstructured.Unstructured, len(c.objects))
-	for i, obj := range c.objects {
-		objects[i] = obj.DeepCopy()
-	}
-	return objects
-}
+// Objects returns copies of the objects, in the order in which they were first stored.
+func (c *Cluster) Objects() []*unstructured.Unstructured { return c.clone().objects }
 
-// MakeReady reports every set's replicas as existing and ready.
+// MakeReady reports every set's replicas as existing and ready, as the machine
+// controllers would in time. Until then, machines that a plan adds are not.
 func (c *Cluster) MakeReady() {
+	if c == nil {
+		return
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	for _, obj := range slices.Clone(c.objects) {
+		if !isSet(obj) {
+			continue
+		}
+		ready := obj.DeepCopy()
+		status, ok := ready.Object["status"].(map[string]any)
+		if !ok {
+			status = map[string]any{}
+			ready.Object["status"] = status
+		}
+		for _, key := range machineCounts {
+			status[key] = replicasOf(obj)
+		}
+		if _, tracked := status["observedGeneration"]; tracked {
+			status["observedGeneration"] = obj.GetGeneration()
+		}
+		if !reflect.DeepEqual(obj, ready) {
+			c.store(ready)
+		}
+	}
+}
+
+// machineCounts are the fields of a set's status that follow its replicas.
+var machineCounts = []string{"replicas", "readyReplicas"}
+
+func replicasOf(set *unstructured.Unstructured) int64 {
+	if replicas, found, _ := unstructured.NestedInt64(set.Object, "spec", "replicas"); found {
+		return replicas
+	}
+	return 1
+}
+
+func (c *Cluster) clone() *Cluster {
+	if c == nil {
+		return &Cluster{}
+	}
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	clone := &Cluster{revision: c.revision}
 	for _, obj := range c.objects {
-		replicas, found, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas")
-		if !found {
-			replicas = 1
-		}
-		if status := (map[string]any{"replicas": replicas, "readyReplicas": replicas}); isSet(obj) && !reflect.DeepEqual(obj.Object["status"], status) {
-			obj.Object["status"] = status
-			c.store(obj)
-		}
+		clone.objects = append(clone.objects, obj.DeepCopy())
 	}
-}
-
-// Reconcile plans, applies the plan and returns it. It fails with [ErrNotSettled] if
-// planning again gives more writes, except for those that an adoption announced.
-func (c *Cluster) Reconcile(want []machineset.Result, options plan.Options) (plan.Plan, error) {
-	changes, err := plan.Diff(want, c.Objects(), options)
-	if err != nil {
-		return plan.Plan{}, err
-	}
-	for _, write := range changes.Writes {
-		if err := c.Apply(write); err != nil {
-			return changes, fmt.Errorf("%s: %w", write, err)
-		}
-	}
-	next, err := plan.Diff(want, c.Objects(), options)
-	announced := slices.ContainsFunc(changes.Notes, func(note plan.Note) bool { return note.Reason == plan.AfterAdoption })
-	if err == nil && len(next.Writes) > 0 && !announced {
-		err = fmt.Errorf("%w:\n%s", ErrNotSettled, next)
-	}
-	return changes, err
-}
-
-// Apply makes one write, and fails with the API server's errors where that would:
-// for a name in use, a missing object, a stale resourceVersion or UID, or a change
-// to a selector or a machine template's spec. It is stricter in also refusing what
-// [Validate] would, and the deletion of a template that a set refers to.
-func (c *Cluster) Apply(write plan.Write) error {
-	obj, err := object.Copy(write.Object)
-	if err != nil {
-		return err
-	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	resource := schema.GroupResource{Group: idOf(obj).Group, Resource: obj.GetKind()}
-	switch i := c.find(obj); {
-	case write.Action == plan.Create && i >= 0:
-		return apierrors.NewAlreadyExists(resource, obj.GetName())
-	case write.Action == plan.Create:
-		return c.admit(obj, validate(obj, c.objects))
-	case i < 0:
-		return apierrors.NewNotFound(resource, obj.GetName())
-	case obj.GetUID() != c.objects[i].GetUID(), write.Action == plan.Update && obj.GetResourceVersion() != c.objects[i].GetResourceVersion():
-		return apierrors.NewConflict(resource, obj.GetName(), errors.New("the object has changed"))
-	case write.Action == plan.Update:
-		return c.update(i, obj)
-	case write.Action != plan.Delete:
-		return apierrors.NewBadRequest(fmt.Sprintf("the action %q is not Create, Update or Delete", write.Action))
-	case slices.ContainsFunc(c.objects, func(set *unstructured.Unstructured) bool { return refersTo(set, idOf(obj)) }):
-		return apierrors.NewForbidden(resource, obj.GetName(), errors.New("a set still refers to it"))
-	default:
-		c.objects = slices.Delete(c.objects, i, i+1)
-		return nil
-	}
-}
-
-func refersTo(set *unstructured.Unstructured, template objectID) bool {
-	if template.Group != object.InfrastructureGroup || !isSet(set) {
-		return false
-	}
-	s, err := specOf(set)
-	return err == nil && s.templateID(set.GetNamespace()) == template
-}
-
-func (c *Cluster) update(i int, obj *unstructured.Unstructured) error {
-	old, others := c.objects[i], slices.Concat(c.objects[:i], c.objects[i+1:])
-	// What was wrong before is not this write's fault.
-	before := validate(old, others)
-	errs := slices.DeleteFunc(validate(obj, others), func(err *field.Error) bool {
-		return slices.ContainsFunc(before, func(known *field.Error) bool { return known.Error() == err.Error() })
-	})
-	immutable := []string{"spec", "selector"}
-	if idOf(obj).Group == object.InfrastructureGroup {
-		immutable = []string{"spec", "template", "spec"}
-	}
-	was, _, _ := unstructured.NestedFieldNoCopy(old.Object, immutable...)
-	if is, _, _ := unstructured.NestedFieldNoCopy(obj.Object, immutable...); !reflect.DeepEqual(was, is) {
-		errs = append(errs, field.Forbidden(field.NewPath(immutable[0], immutable[1:]...), "is immutable"))
-	}
-	// Machines go at once, but come only with MakeReady.
-	replicas, sized, _ := unstructured.NestedInt64(obj.Object, "spec", "replicas")
-	delete(obj.Object, "status")
-	if status, found, _ := unstructured.NestedMap(old.Object, "status"); found {
-		for _, key := range []string{"replicas", "readyReplicas"} {
-			if count, ok := status[key].(int64); ok && sized {
-				status[key] = min(count, replicas)
-			}
-		}
-		obj.Object["status"] = status
-	}
-	return c.admit(obj, errs)
-}
-
-func (c *Cluster) admit(obj *unstructured.Unstructured, errs field.ErrorList) error {
-	if len(errs) > 0 {
-		return apierrors.NewInvalid(idOf(obj).GroupKind, obj.GetName(), errs)
-	}
-	c.store(obj)
-	return nil
+	return clone
 }
 
 func (c *Cluster) find(obj *unstructured.Unstructured) int {
-	id := idOf(obj)
-	return slices.IndexFunc(c.objects, func(stored *unstructured.Unstructured) bool { return stored.GetName() == id.name && idOf(stored) == id })
+	return indexOf(c.objects, idOf(obj))
 }
 
 func (c *Cluster) store(obj *unstructured.Unstructured) {
 	c.revision++
 	revision := strconv.FormatInt(c.revision, 10)
 	obj.SetResourceVersion(revision)
-	if i := c.find(obj); i >= 0 {
-		obj.SetUID(c.objects[i].GetUID())
-		obj.SetCreationTimestamp(c.objects[i].GetCreationTimestamp())
-		c.objects[i] = obj
+	i := c.find(obj)
+	if i < 0 {
+		if obj.GetUID() == "" {
+			obj.SetUID(types.UID("uid-" + revision))
+		}
+		if obj.GetCreationTimestamp().Time.IsZero() {
+			obj.SetCreationTimestamp(c.now())
+		}
+		c.objects = append(c.objects, obj)
 		return
 	}
-	obj.SetUID(types.UID("uid-" + revision))
-	obj.SetCreationTimestamp(metav1.NewTime(time.Unix(c.revision, 0)))
-	c.objects = append(c.objects, obj)
+	old := c.objects[i]
+	if old.GetDeletionTimestamp() != nil && len(old.GetFinalizers()) > 0 && len(obj.GetFinalizers()) == 0 {
+		c.objects = slices.Delete(c.objects, i, i+1)
+		return
+	}
+	obj.SetUID(old.GetUID())
+	obj.SetCreationTimestamp(old.GetCreationTimestamp())
+	c.objects[i] = obj
 }
+
+// now ticks a second with each write, so that tests repeat exactly.
+func (c *Cluster) now() metav1.Time { return metav1.NewTime(time.Unix(c.revision, 0)) }

@@ -1,0 +1,125 @@
+package machinesettest
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/machineset/plan"
+)
+
+// Apply makes one write. Like an API server it ignores status, keeps a deleted
+// object while it has finalizers, and fails with errors that apierrors knows: for a
+// name in use, a missing object, or a stale resourceVersion or UID.
+//
+// It also refuses what would do harm: a fault that [Validate] finds, unless the
+// object had it already; a change to a selector or to a machine template's spec;
+// and the deletion of a template that a set refers to.
+func (c *Cluster) Apply(write plan.Write) error {
+	if c == nil {
+		return errNilCluster
+	}
+	if !slices.Contains([]plan.Action{plan.Create, plan.Update, plan.Delete}, write.Action) {
+		return apierrors.NewBadRequest(fmt.Sprintf("the action %q is not Create, Update or Delete", write.Action))
+	}
+	obj, err := object.Copy(write.Object)
+	if err != nil {
+		return apierrors.NewBadRequest(err.Error())
+	}
+	delete(obj.Object, "status")
+
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	switch i := c.find(obj); {
+	case write.Action == plan.Create:
+		return c.create(obj)
+	case i < 0:
+		return apierrors.NewNotFound(resourceOf(obj), obj.GetName())
+	case obj.GetUID() != "" && obj.GetUID() != c.objects[i].GetUID():
+		return apierrors.NewConflict(resourceOf(obj), obj.GetName(), errors.New("another object has taken its name"))
+	case write.Action == plan.Update:
+		return c.update(i, obj)
+	default:
+		return c.delete(i)
+	}
+}
+
+func (c *Cluster) create(obj *unstructured.Unstructured) error {
+	switch {
+	case obj.GetResourceVersion() != "":
+		return apierrors.NewBadRequest("an object to create must not have a resourceVersion")
+	case c.find(obj) >= 0:
+		return apierrors.NewAlreadyExists(resourceOf(obj), obj.GetName())
+	}
+	errs := validate(obj, c.objects)
+	obj.SetUID("")
+	obj.SetCreationTimestamp(metav1.Time{})
+	obj.SetDeletionTimestamp(nil)
+	return c.admit(obj, errs)
+}
+
+func (c *Cluster) update(i int, obj *unstructured.Unstructured) error {
+	old, others := c.objects[i], without(c.objects, i)
+	if obj.GetResourceVersion() != old.GetResourceVersion() {
+		return apierrors.NewConflict(resourceOf(obj), obj.GetName(), errors.New("its resourceVersion is not the latest"))
+	}
+	before := validate(old, others)
+	errs := slices.DeleteFunc(validate(obj, others), func(err *field.Error) bool {
+		return slices.ContainsFunc(before, func(known *field.Error) bool { return known.Error() == err.Error() })
+	})
+	immutable := []string{"spec", "selector"}
+	if isTemplate(obj) {
+		immutable = []string{"spec", "template", "spec"}
+	}
+	was, _, _ := unstructured.NestedFieldNoCopy(old.Object, immutable...)
+	if is, _, _ := unstructured.NestedFieldNoCopy(obj.Object, immutable...); !reflect.DeepEqual(was, is) {
+		errs = append(errs, field.Forbidden(field.NewPath(immutable[0], immutable[1:]...), "is immutable"))
+	}
+	// Machines go at once, but come only with MakeReady.
+	if status, found, _ := unstructured.NestedMap(old.Object, "status"); found {
+		for _, key := range machineCounts {
+			if count, ok := status[key].(int64); ok {
+				status[key] = min(count, replicasOf(obj))
+			}
+		}
+		obj.Object["status"] = status
+	}
+	obj.SetDeletionTimestamp(old.GetDeletionTimestamp())
+	return c.admit(obj, errs)
+}
+
+func (c *Cluster) delete(i int) error {
+	obj := c.objects[i]
+	for _, set := range c.objects {
+		if isTemplate(obj) && isSet(set) && templateOf(set) == idOf(obj) {
+			return apierrors.NewForbidden(resourceOf(obj), obj.GetName(), fmt.Errorf("%s still refers to it", object.Describe(set)))
+		}
+	}
+	if len(obj.GetFinalizers()) == 0 {
+		c.objects = without(c.objects, i)
+	} else if obj.GetDeletionTimestamp() == nil {
+		obj.SetDeletionTimestamp(new(c.now()))
+		c.store(obj)
+	}
+	return nil
+}
+
+func (c *Cluster) admit(obj *unstructured.Unstructured, errs field.ErrorList) error {
+	if len(errs) > 0 {
+		return apierrors.NewInvalid(idOf(obj).GroupKind, obj.GetName(), errs)
+	}
+	c.store(obj)
+	return nil
+}
+
+func resourceOf(obj *unstructured.Unstructured) schema.GroupResource {
+	return schema.GroupResource{Group: idOf(obj).Group, Resource: obj.GetKind()}
+}
