@@ -1,15 +1,18 @@
-// Command operator runs NodePools as Machine API or Cluster API sets.
+// Command operator runs NodePools as Machine API or Cluster API sets. It is the
+// program that docs/operator.md explains; start reading at nodepool/reconcile.go.
 package main
 
 import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
@@ -51,9 +54,12 @@ func run(args []string, s cli.Streams) error {
 	case *factsFile == "" || *inCluster == (*kubeconfig != ""):
 		return errors.New("give -facts, and one of -kubeconfig and -in-cluster")
 	}
-	facts, err := readFacts(s, *factsFile)
-	if err != nil {
+	var facts nodepool.Facts
+	if err := s.ReadInto(*factsFile, nil, &facts); err != nil {
 		return err
+	}
+	if err := facts.Validate(); err != nil {
+		return fmt.Errorf("%s: %w", cli.Label(*factsFile), err)
 	}
 	config, err := loadConfig(*kubeconfig)
 	if err != nil {
@@ -61,23 +67,6 @@ func run(args []string, s cli.Streams) error {
 	}
 	log.SetLogger(logr.FromSlogHandler(slog.NewTextHandler(s.Err, nil)))
 	return serve(config, facts)
-}
-
-func readFacts(s cli.Streams, file string) (nodepool.Facts, error) {
-	var facts nodepool.Facts
-	if err := s.ReadInto(file, nil, &facts); err != nil {
-		return facts, err
-	}
-	clouds := 0
-	for _, given := range []bool{facts.AWS != nil, facts.Azure != nil, facts.OpenStack != nil} {
-		if given {
-			clouds++
-		}
-	}
-	if clouds != 1 {
-		return facts, fmt.Errorf("%s must have exactly one of aws, azure and openstack", cli.Label(file))
-	}
-	return facts, nil
 }
 
 // loadConfig has no fallback, so that the operator never reaches a cluster by accident.
@@ -89,7 +78,11 @@ func loadConfig(kubeconfig string) (*rest.Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	return clientcmd.NewDefaultClientConfig(*file, nil).ClientConfig()
+	config, err := clientcmd.NewDefaultClientConfig(*file, nil).ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("%s names no usable cluster: %w", kubeconfig, err)
+	}
+	return config, nil
 }
 
 func serve(config *rest.Config, facts nodepool.Facts) error {
@@ -97,7 +90,15 @@ func serve(config *rest.Config, facts nodepool.Facts) error {
 	if err := nodepool.AddToScheme(scheme); err != nil {
 		return err
 	}
-	mgr, err := manager.New(config, manager.Options{Scheme: scheme, Metrics: metrics.Options{BindAddress: "0"}})
+	config.QPS = -1 // the API server does the throttling
+	mgr, err := manager.New(config, manager.Options{
+		Scheme: scheme,
+		// A resync covers what no watch reports, such as the end of a name clash.
+		Cache: cache.Options{SyncPeriod: new(5 * time.Minute)},
+		// "0" turns these servers off, so the operator listens on no port.
+		Metrics:                metrics.Options{BindAddress: "0"},
+		HealthProbeBindAddress: "0",
+	})
 	if err != nil {
 		return err
 	}

@@ -159,7 +159,7 @@ spec:
                 maxLength: 63
                 type: string
               platform:
-                description: Platform is read for the cluster's own cloud.
+                description: Platform may name only the cluster's own cloud.
                 properties:
                   aws:
                     description: |-
@@ -236,10 +236,13 @@ spec:
                             description: DedicatedHosts has at most one host per zone.
                               Machines in other zones run on shared hardware.
                             items:
-                              description: DedicatedHost names a host. [Cluster.Hosts]
-                                must say which zone it is in.
+                              description: DedicatedHost names a host.
                               properties:
                                 id:
+                                  type: string
+                                zone:
+                                  description: Zone is where the host is. It is needed
+                                    unless the cluster's facts say.
                                   type: string
                               required:
                               - id
@@ -1026,6 +1029,9 @@ spec:
             x-kubernetes-validations:
             - message: the pool is named by metadata.name
               rule: '!has(self.name)'
+            - message: 'rollout needs management: ClusterAPI'
+              rule: '!has(self.rollout) || has(self.management) && self.management
+                == ''ClusterAPI'''
             - message: set replicas or autoscaling, not both
               rule: '!has(self.replicas) || !has(self.autoscaling)'
           status:
@@ -1097,6 +1103,13 @@ spec:
               replicas:
                 format: int32
                 type: integer
+              warnings:
+                description: Warnings tell of fields that are valid but may not do
+                  what their author expects.
+                items:
+                  type: string
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

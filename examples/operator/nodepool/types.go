@@ -16,8 +16,6 @@ import (
 	"github.com/poolwright/poolwright/machineset/openstack"
 )
 
-//go:generate controller-gen object crd paths=. output:crd:dir=../config
-
 // GroupVersion is the API of NodePool.
 var GroupVersion = schema.GroupVersion{Group: "example.poolwright.io", Version: "v1alpha1"}
 
@@ -48,12 +46,13 @@ type NodePool struct {
 //
 // +kubebuilder:object:generate=true
 // +kubebuilder:validation:XValidation:rule="!has(self.name)",message="the pool is named by metadata.name"
+// +kubebuilder:validation:XValidation:rule="!has(self.rollout) || has(self.management) && self.management == 'ClusterAPI'",message="rollout needs management: ClusterAPI"
 type Spec struct {
 	machineset.Pool `json:",inline"`
 
 	// Image is what the machines boot.
 	Image machineset.Image `json:"image"`
-	// Platform is read for the cluster's own cloud.
+	// Platform may name only the cluster's own cloud.
 	// +optional
 	Platform Platform `json:"platform,omitzero"`
 	// Rollout makes a ClusterAPI pool of MachineDeployments.
@@ -81,6 +80,10 @@ type Status struct {
 	Replicas int32 `json:"replicas"`
 	// +optional
 	ReadyReplicas int32 `json:"readyReplicas"`
+	// Warnings tell of fields that are valid but may not do what their author expects.
+	// +optional
+	// +listType=atomic
+	Warnings []string `json:"warnings,omitempty"`
 	// Conditions are Synced, WithinQuota and MachinesReady.
 	// +optional
 	// +listType=map
