@@ -93,7 +93,7 @@ func (p Provider) newJob(request machineset.Request, controlPlane bool) *job {
 			Offer:     own.Offer, SKU: own.SKU, Version: own.Version, PurchasePlan: own.Plan != NoPurchasePlan,
 		}}
 	}
-	j.size, _ = p.Cluster.describe(cmp.Or(p.Pool.InstanceType, j.defaultSize()))
+	j.size = p.Cluster.describe(cmp.Or(p.Pool.InstanceType, j.defaultSize()))
 	return j
 }
 
@@ -125,8 +125,11 @@ func (j *job) layout() (machineset.Layout, *providerSpec) {
 	if j.pool.InstanceType == "" {
 		defaulted = append(defaulted, "vmSize")
 	}
-	if j.pool.VMNetworkingType == "" && !j.sizeIsKnown() {
-		defaulted = append(defaulted, "acceleratedNetworking")
+	if j.pool.VMNetworkingType == "" {
+		defaulted = append(defaulted, "acceleratedNetworking") // a plan still lets it follow a new size
+	}
+	if j.dealsSubnets() {
+		defaulted = append(defaulted, "subnet")
 	}
 	for i, site := range sites {
 		spec.Zone, spec.Subnet = site.zone, site.subnet

@@ -154,7 +154,9 @@ func TestWhatCameFromFactsIsRecorded(t *testing.T) {
 	p.Cluster.InstanceTypes = []machineset.InstanceType{{Name: "Standard_D3_v2"}}
 	assert.Equal(t, []string{"vmSize", "acceleratedNetworking"}, build(t, worker, p).Sets[0].Defaulted)
 	p.Pool.InstanceType = "Standard_D3_v2"
-	assert.Empty(t, build(t, worker, p).Sets[0].Defaulted, "networking must follow a size that the pool chose")
+	assert.Equal(t, []string{"acceleratedNetworking"}, build(t, worker, p).Sets[0].Defaulted)
+	p.Pool.VMNetworkingType, p.Cluster.Compute.Subnets = "Basic", []string{"left", "right"}
+	assert.Equal(t, []string{"subnet"}, build(t, worker, p).Sets[0].Defaulted)
 }
 
 func TestALoneControlPlaneZoneStaysInTheTemplate(t *testing.T) {

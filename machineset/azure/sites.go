@@ -108,6 +108,12 @@ func (j *job) subnets() []string {
 	return subnets
 }
 
+// dealsSubnets says that a zone's subnet depends on which other zones there are.
+func (j *job) dealsSubnets() bool {
+	tied := slices.ContainsFunc(j.cluster.Zones, func(zone Zone) bool { return len(zone.ComputeSubnets) > 0 })
+	return !tied && (len(j.resources.Subnets) > 1 || j.cluster.OutboundType == NATGatewayMultiZone)
+}
+
 func deal(zones, subnets []string) []site {
 	sites := make([]site, len(zones))
 	for i, zone := range zones {

@@ -23,24 +23,17 @@ func (j *job) defaultSize() string {
 
 // describe returns the facts about a size, under the name as it was given. Azure
 // takes a size's name in any letter case.
-func (c Cluster) describe(name string) (size machineset.InstanceType, known bool) {
+func (c Cluster) describe(name string) (size machineset.InstanceType) {
 	i := slices.IndexFunc(c.InstanceTypes, func(size machineset.InstanceType) bool { return strings.EqualFold(size.Name, name) })
 	if i >= 0 {
 		size = c.InstanceTypes[i]
 	}
 	size.Name = name
-	return size, i >= 0
+	return size
 }
 
 func (z Zone) offers(size string) bool {
 	return z.InstanceTypes == nil || slices.ContainsFunc(z.InstanceTypes, func(name string) bool { return strings.EqualFold(name, size) })
-}
-
-// sizeIsKnown says that the pool names its size and the facts describe it. Then
-// accelerated networking follows from the pool, and must change when the size does.
-func (j *job) sizeIsKnown() bool {
-	_, known := j.cluster.describe(j.pool.InstanceType)
-	return known
 }
 
 // sizeName captures the letters after the number of vCPUs. It leaves out sizes
