@@ -31,6 +31,19 @@ func (p *pool) adopt() {
 		}
 	}
 	p.adopting = slices.ContainsFunc(p.members, func(m *member) bool { return m.adopted })
+	p.noteUnknownNames()
+}
+
+// noteUnknownNames catches a misspelling while it matters. Later the name may be that of a set which has left.
+func (p *pool) noteUnknownNames() {
+	if !slices.ContainsFunc(p.members, func(m *member) bool { return m.live == nil }) {
+		return
+	}
+	for _, name := range p.options.AdoptNames[p.key.name] {
+		if id := p.setKind.named(name); p.index.byID[id] == nil {
+			p.note(Kept, NotAdoptable, id, "there is no such set to adopt, so the pool makes its own; check the name, or take it off the list")
+		}
+	}
 }
 
 func (p *pool) adoptListed(id objectID) {
@@ -49,12 +62,12 @@ func (p *pool) adoptListed(id objectID) {
 
 func (p *pool) adoptAs(m *member, set *item) {
 	obstacle := p.obstacle(set)
-	switch {
+	switch err := p.checkReadable(set); {
 	case obstacle != "":
 	case p.index.isMirror(set):
 		obstacle = "it is paused or only mirrors its twin in the other API"
-	case set.GetAPIVersion() != m.want.set.GetAPIVersion():
-		obstacle = "it was not read as " + m.want.set.GetAPIVersion()
+	case err != nil:
+		obstacle = err.Error()
 	case !p.isAt(m, set):
 		obstacle = fmt.Sprintf("it is not in failure domain %q", m.domain.Key)
 	}

@@ -21,12 +21,14 @@ func (p *pool) matchAutoscalers() {
 	var dropped []*item
 	for _, autoscaler := range ours {
 		m := p.member(autoscaler.domain())
+		// A set that comes back under another name may leave its old one to a sibling.
+		orphan := m == nil || m.live == nil && !m.blocked && !scales(autoscaler, m)
 		switch {
-		case m == nil && autoscaler.terminating():
+		case orphan && autoscaler.terminating():
 			p.note(Held, Terminating, autoscaler.id, "the autoscaler is being deleted")
-		case m == nil:
+		case orphan:
 			dropped = append(dropped, autoscaler)
-			p.delete(preparing, autoscaler, Unused, "the pool has no set in its failure domain", 0)
+			p.delete(preparing, autoscaler, Unused, "its set is gone", 0)
 		case m.autoscaler == nil || !scales(m.autoscaler, m) && scales(autoscaler, m):
 			m.autoscaler = autoscaler
 		}

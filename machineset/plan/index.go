@@ -130,6 +130,10 @@ func (x *index) add(position int, obj runtime.Object) error {
 	if err != nil {
 		return fmt.Errorf("%w: number %d: %w", ErrInvalidObject, position+1, err)
 	}
+	if strings.HasSuffix(kind.Kind, "List") {
+		// Ignoring it would make a pool look absent, and its deletion done.
+		return fmt.Errorf("%w: number %d is a %s; pass its items", ErrInvalidObject, position+1, kind.Kind)
+	}
 	if id := (objectID{GroupKind: kind.GroupKind()}); !id.isSet() && !id.isTemplate() && id.GroupKind != machineAutoscaler {
 		return nil
 	}

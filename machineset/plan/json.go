@@ -18,6 +18,7 @@ var (
 	templateNamePath   = parsePath("spec.template.spec.infrastructureRef.name")
 	templateSpecPath   = parsePath("spec.template.spec")
 	strategyPath       = parsePath("spec.rollout.strategy")
+	maxSurgePath       = parsePath("spec.rollout.strategy.rollingUpdate.maxSurge")
 	scaleTargetPath    = parsePath("spec.scaleTargetRef.name")
 	minReplicasPath    = parsePath("spec.minReplicas")
 	maxReplicasPath    = parsePath("spec.maxReplicas")

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -86,14 +88,13 @@ func (p *pool) refuseManagement(set *item) {
 // attach makes a live set of ours the member's, and finds out whether it can be written.
 func (p *pool) attach(m *member, set *item) {
 	m.live, m.name = set, set.id.name
-	var err error
-	m.record, err = readRecord(set.Object)
-	replicas, readable := set.replicas()
-	m.now.replicas = replicas
+	var recordErr error
+	m.record, recordErr = readRecord(set.Object)
+	m.now.replicas, _ = set.replicas()
 	if m.want == nil {
 		p.placeUnwanted(m)
 	}
-	switch {
+	switch err := cmp.Or(recordErr, p.checkReadable(set)); {
 	case p.refused:
 	case set.terminating():
 		m.now.replicas = 0
@@ -102,13 +103,33 @@ func (p *pool) attach(m *member, set *item) {
 		p.block(m, Refused, NotAuthoritative, set.id, "the set is paused or only mirrors its twin in the other API; see the Machine API set's spec.authoritativeAPI")
 	case err != nil:
 		p.block(m, Refused, Unreadable, set.id, err.Error())
-	case !readable:
-		p.block(m, Refused, Unreadable, set.id, fmt.Sprintf("spec.replicas is %v; it must be a number of machines", replicasPath.get(set.Object)))
-	case !p.deleted() && set.GetAPIVersion() != p.members[0].want.set.GetAPIVersion():
-		p.block(m, Refused, Unreadable, set.id, fmt.Sprintf("the set was read as %s; list it as %s", set.GetAPIVersion(), p.members[0].want.set.GetAPIVersion()))
 	case m.want == nil && !m.leaving:
 		p.note(Kept, NotInFacts, set.id, fmt.Sprintf("the facts no longer have failure domain %q, but the pool does not exclude it; to remove the set, name the pool's zones without it", m.domain.Key))
 	}
+}
+
+// checkReadable refuses a set that, compared with a built one, would show differences that are not there.
+func (p *pool) checkReadable(set *item) error {
+	if _, ok := set.replicas(); !ok {
+		return fmt.Errorf("spec.replicas is %v; it must be a number of machines", replicasPath.get(set.Object))
+	}
+	if p.deleted() {
+		return nil
+	}
+	want, template := p.members[0].want, p.index.byID[set.templateID()]
+	switch {
+	case (path{"spec"}).object(set.Object) == nil:
+		return errors.New("the set has no spec; list whole objects, not only their metadata")
+	case set.GetAPIVersion() != want.set.GetAPIVersion():
+		return fmt.Errorf("the set was read as %s; list it as %s", set.GetAPIVersion(), want.set.GetAPIVersion())
+	case template == nil || want.template == nil:
+		return nil
+	case templateSpecPath.object(template.Object) == nil:
+		return fmt.Errorf("its %s has no spec; list whole objects, not only their metadata", template)
+	case template.GetAPIVersion() != want.template.GetAPIVersion():
+		return fmt.Errorf("its %s was read as %s; list it as %s", template, template.GetAPIVersion(), want.template.GetAPIVersion())
+	}
+	return nil
 }
 
 // placeUnwanted decides whether a set that was not built leaves.

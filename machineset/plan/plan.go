@@ -5,6 +5,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -20,7 +21,8 @@ type Plan struct {
 	// Added, Removed and Replaced count the machines that Writes affect.
 	Added, Removed, Replaced int32
 	// Growth describes the added machines, for a quota check: a copy of each growing
-	// set whose replicas are only the increase, with its template. Never write these.
+	// set whose replicas are only the increase, with no maximum or surge, and its
+	// template. Never write these.
 	Growth []machineset.Object
 }
 
@@ -50,7 +52,7 @@ type Write struct {
 
 // Preconditions keeps a delete from reaching a later object of the same name.
 func (w Write) Preconditions() metav1.Preconditions {
-	if w.Object == nil || w.Object.GetUID() == "" {
+	if object.IsNil(w.Object) || w.Object.GetUID() == "" {
 		return metav1.Preconditions{}
 	}
 	return metav1.Preconditions{UID: new(w.Object.GetUID())}
@@ -145,7 +147,7 @@ const (
 
 	// NameTaken refuses a name that an object which is not ours has.
 	NameTaken Reason = "NameTaken"
-	// NotAdoptable refuses a set that adoption was asked for.
+	// NotAdoptable refuses a set that adoption was asked for, or tells that there is none.
 	NotAdoptable Reason = "NotAdoptable"
 	// ManagementChanged refuses a pool whose live sets are of another API or kind.
 	ManagementChanged Reason = "ManagementChanged"
@@ -155,7 +157,7 @@ const (
 	ForeignAutoscaler Reason = "ForeignAutoscaler"
 	// Duplicate refuses a set that has the same marks as an older one.
 	Duplicate Reason = "Duplicate"
-	// Unreadable refuses an object whose record, version or replicas are not understood.
+	// Unreadable refuses an object whose record, version or spec is not understood.
 	Unreadable Reason = "Unreadable"
 
 	// NotInFacts keeps a set whose failure domain the facts no longer have.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/poolwright/poolwright/internal/object"
 )
 
 // String gives a table of the writes and notes, and then the totals. Its wording may change.
@@ -44,7 +46,7 @@ func (n Note) String() string {
 }
 
 func (w Write) subject() string {
-	if w.Object == nil {
+	if object.IsNil(w.Object) {
 		return "nothing"
 	}
 	return w.Object.GetObjectKind().GroupVersionKind().Kind + "/" + w.Object.GetName()

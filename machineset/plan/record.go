@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
@@ -62,10 +63,30 @@ func readRecord(object map[string]any) (record, error) {
 	switch {
 	case r.Version > recordVersion:
 		return record{}, fmt.Errorf("its record has version %d and this release reads %d; upgrade the operator", r.Version, recordVersion)
-	case err != nil || r.Version < 1 || r.Incoming < 0:
+	case err != nil || r.Version < 1 || r.Incoming < 0 || !r.isPlausible():
 		return record{}, errDamagedRecord
 	}
 	return r, nil
+}
+
+// isPlausible keeps a record from withdrawing what an object cannot do without.
+func (r record) isPlausible() bool {
+	return hasOnly(r.Fields, "metadata", "spec") && hasOnly(r.Fields["metadata"], mergedMetadata...) &&
+		!slices.ContainsFunc(neverRecorded, r.Fields.Has)
+}
+
+var neverRecorded = [][]string{
+	{"spec", "replicas"}, {"spec", "selector"}, {"spec", "template", "spec", "providerSpec"},
+	{"spec", "template", "spec", "infrastructureRef", "name"},
+}
+
+func hasOnly(fields merge.Fields, allowed ...string) bool {
+	for name := range fields {
+		if !slices.Contains(allowed, name) {
+			return false
+		}
+	}
+	return true
 }
 
 func (r record) store(object map[string]any) {

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
 )
 
@@ -71,7 +72,7 @@ func selectorKeys(set *item) []string {
 }
 
 func (p *pool) recordOf(m *member, owned map[string]any) record {
-	return record{Zone: m.domain.Zone, Architecture: p.result.Pool.Architecture, Fields: merge.FieldsOf(owned), MachineSpec: m.spec.fields}
+	return record{Zone: m.domain.Zone, Architecture: m.spec.architecture, Fields: merge.FieldsOf(owned), MachineSpec: m.spec.fields}
 }
 
 // resize writes a member's next size, and the record that goes with it.
@@ -150,5 +151,11 @@ func (p *pool) addGrowth(set *unstructured.Unstructured, template *item, added i
 	}
 	increase := set.DeepCopy()
 	replicasPath.set(increase.Object, int64(added))
+	// A quota check would count the whole maximum, and a rollout's surge.
+	maxSizePath.set(increase.Object, nil)
+	annotationPath(names.MachineAPIMaxSize).set(increase.Object, nil)
+	if increase.GetKind() == machineDeploymentKind {
+		maxSurgePath.set(increase.Object, int64(0))
+	}
 	p.plan.Growth = append(p.plan.Growth, increase)
 }

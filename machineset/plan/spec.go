@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
 )
 
@@ -16,6 +17,8 @@ type machineSpec struct {
 	value   map[string]any
 	changed []string     // where it differs from the live one
 	fields  merge.Fields // what we ask for
+
+	architecture machineset.Architecture
 
 	template    string // the Cluster API template that holds it
 	newTemplate bool
@@ -60,7 +63,10 @@ func (p *pool) resolveSpec(m *member) {
 			live = canonical.AsWritten(template.id.name, kind, live)
 		}
 	}
-	m.spec = machineSpec{value: built, fields: p.specFields(m), liveType: instanceTypeOf(live), builtType: instanceTypeOf(built)}
+	m.spec = machineSpec{
+		value: built, fields: p.specFields(m), architecture: p.result.Pool.Architecture,
+		liveType: instanceTypeOf(live), builtType: instanceTypeOf(built),
+	}
 	if live != nil {
 		m.spec.value = p.mergeSpec(m, kind, live, built)
 	}
@@ -81,7 +87,7 @@ func (p *pool) mergeSpec(m *member, kind string, live, built map[string]any) map
 	if architecture := m.record.Architecture; architecture == "" || architecture == p.result.Pool.Architecture {
 		keepDefaults(want, live, m.want.defaulted)
 		if moved := canonical.Diff(kind, built, want); len(moved) > 0 {
-			p.note(Kept, DefaultMoved, m.live.id, "the pool leaves this to a default, which has moved; set it in the pool to change it", moved...)
+			p.note(Kept, DefaultMoved, m.live.id, "this was left to a default, which has moved; set it explicitly to change it", moved...)
 		}
 		if p.options.KeepImage {
 			keepImage(want, live)

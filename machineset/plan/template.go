@@ -61,7 +61,7 @@ func (p *pool) refuseTemplate(m *member, id objectID) {
 	}
 	p.note(Refused, NameTaken, id, message)
 	m.spec = machineSpec{
-		fields: m.record.MachineSpec, template: m.live.templateID().name,
+		fields: m.record.MachineSpec, architecture: m.record.Architecture, template: m.live.templateID().name,
 		liveType: m.spec.liveType, builtType: m.spec.builtType, nextType: m.spec.liveType,
 	}
 }
@@ -104,6 +104,11 @@ func (p *pool) refer(m *member, to objectID) {
 func (p *pool) sweepTemplates() {
 	for _, template := range p.templates {
 		users := p.index.users[template.id]
+		if p.adopting { // so refer has moved nothing, but the next plan will
+			users = slices.DeleteFunc(slices.Clone(users), func(set *item) bool {
+				return slices.ContainsFunc(p.members, func(m *member) bool { return m.live == set })
+			})
+		}
 		switch {
 		case slices.ContainsFunc(p.members, func(m *member) bool { return p.needs(m, template) }):
 		case len(users) > 0:
@@ -123,8 +128,8 @@ func (p *pool) sweepTemplates() {
 // needs says that a member's set refers to a template after this plan, or is not ours to change.
 func (p *pool) needs(m *member, template *item) bool {
 	switch {
-	case m.blocked && !m.leaving && m.live == nil:
-		return template.domain() == m.domain.Key
+	case m.blocked && template.domain() == m.domain.Key:
+		return true
 	case m.want != nil && !m.blocked:
 		return m.spec.template == template.id.name
 	}

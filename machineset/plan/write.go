@@ -30,10 +30,12 @@ func (p *pool) stamp(m *member, id objectID, object map[string]any) {
 	domainPath.set(object, m.domain.Key)
 }
 
+var mergedMetadata = []string{"labels", "annotations", "finalizers", "ownerReferences"}
+
 // owned returns the part of a wanted object that is merged into a live one.
 func (p *pool) owned(m *member, want *item) map[string]any {
 	metadata := map[string]any{}
-	for _, key := range []string{"labels", "annotations", "finalizers", "ownerReferences"} {
+	for _, key := range mergedMetadata {
 		metadata[key] = path{"metadata", key}.get(want.Object)
 	}
 	part := map[string]any{"metadata": metadata}

@@ -51,6 +51,17 @@ func (f Fields) Claim(path []any) {
 	}
 }
 
+// Has says that the field at a path is among them.
+func (f Fields) Has(path []string) bool {
+	for _, name := range path {
+		var found bool
+		if f, found = f[name]; !found {
+			return false
+		}
+	}
+	return true
+}
+
 func (f Fields) child(name string) Fields {
 	if f[name] == nil {
 		f[name] = Fields{}

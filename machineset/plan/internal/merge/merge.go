@@ -14,7 +14,10 @@ var freeForm = map[string]bool{"labels": true, "annotations": true, "tags": true
 // shared holds the other containers that outlive their last wanted entry. Any
 // other field goes whole: half of a root volume is not a valid spec, and an empty
 // spotMarketOptions still means spot.
-var shared = map[string]bool{"metadata": true, "rollout": true, "taints": true, "finalizers": true, "ownerReferences": true}
+var shared = map[string]bool{
+	"spec": true, "template": true, "metadata": true, "rollout": true,
+	"taints": true, "finalizers": true, "ownerReferences": true,
+}
 
 // displaces lists, for a field, its other spellings and companions. They go when
 // the field is wanted without them, whoever wrote them: a subnet by ID must not
