@@ -72,7 +72,8 @@ func callAll(ctx context.Context, client openstackclient.Client) []error {
 	_, ensureErr := client.EnsureServerGroups(ctx, wantA, mine("1"))
 	_, typesErr := client.InstanceTypes(ctx)
 	_, clusterErr := client.Cluster(ctx, withSubnets(servergroup.Filter{ID: "1"}, servergroup.Filter{Name: "one"}))
-	errs := []error{listErr, getErr, ensureErr, typesErr, clusterErr}
+	_, _, refsErr := client.ResolveReferences(ctx, servergroup.References{Image: servergroup.Filter{Name: "one"}}, servergroup.ReferencedResources{})
+	errs := []error{listErr, getErr, ensureErr, typesErr, clusterErr, refsErr}
 	for kind := range idsOfOne {
 		_, err := client.Resolve(ctx, kind, servergroup.Filter{Name: "one"})
 		errs = append(errs, err)
@@ -92,6 +93,15 @@ func TestZeroClient(t *testing.T) {
 		for _, limit := range limits {
 			assert.Contains(t, limit.Unknown, "no such service")
 		}
+	}
+}
+
+func TestNilContext(t *testing.T) {
+	var noContext context.Context
+	client := cloudOf(t, named)
+	_, limitsErr := client.Limits(noContext)
+	for _, err := range append(callAll(noContext, client), limitsErr) {
+		assert.ErrorContains(t, err, "nil Context")
 	}
 }
 

@@ -24,7 +24,7 @@ func (c Client) InstanceTypes(ctx context.Context) ([]machineset.InstanceType, e
 	}
 	types := make([]machineset.InstanceType, len(flavors))
 	for i, f := range flavors {
-		types[i] = machineset.InstanceType{Name: f.Name, VCPUs: int64(f.VCPUs), MemoryMiB: int64(f.RAM)}
+		types[i] = machineset.InstanceType{ID: f.ID, Name: f.Name, VCPUs: int64(f.VCPUs), MemoryMiB: int64(f.RAM)}
 	}
 	slices.SortStableFunc(types, func(a, b machineset.InstanceType) int { return cmp.Compare(a.Name, b.Name) })
 	return types, nil

@@ -1,14 +1,17 @@
 package openstackclient_test
 
 import (
+	"slices"
 	"testing"
 
+	configv1 "github.com/openshift/api/config/v1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/poolwright/poolwright/client/openstackclient"
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/openstack"
+	"github.com/poolwright/poolwright/quota"
 	"github.com/poolwright/poolwright/servergroup"
 )
 
@@ -37,6 +40,17 @@ func withSubnets(subnets ...servergroup.Filter) openstack.Cluster {
 	return openstack.Cluster{InfraID: "prod", Port: &openstack.Port{Subnets: subnets}}
 }
 
+func TestQuotaKnowsAFlavorByItsID(t *testing.T) {
+	types, err := factsCloud(t, nil).InstanceTypes(t.Context())
+	require.NoError(t, err)
+	machines := []quota.MachineInfo{{Name: "m", Platform: configv1.OpenStackPlatformType, InstanceType: "2", Replicas: 1}}
+
+	report := quota.Check(machines, []quota.Limit{{Quota: quota.OpenStackCores, Max: 7}}, quota.Options{InstanceTypes: types})
+	cores := slices.IndexFunc(report.Rows, func(row quota.Row) bool { return row.Quota == quota.OpenStackCores })
+	require.GreaterOrEqual(t, cores, 0)
+	assert.Equal(t, quota.Short, report.Rows[cores].Outcome)
+}
+
 func TestCluster(t *testing.T) {
 	v4, v6 := servergroup.Filter{ID: "s4"}, servergroup.Filter{Name: "v6"}
 
@@ -48,7 +62,7 @@ func TestCluster(t *testing.T) {
 			InfraID:       "prod",
 			Zones:         []string{"az1", "az2"},
 			VolumeZones:   []string{"nova"},
-			InstanceTypes: []machineset.InstanceType{{Name: "one", VCPUs: 8, MemoryMiB: 16384}, {Name: "small", VCPUs: 1, MemoryMiB: 2048}},
+			InstanceTypes: []machineset.InstanceType{{ID: "2", Name: "one", VCPUs: 8, MemoryMiB: 16384}, {ID: "1", Name: "small", VCPUs: 1, MemoryMiB: 2048}},
 			Port:          &openstack.Port{Network: servergroup.Filter{ID: "n1"}, Subnets: []servergroup.Filter{v4, v6}},
 		}, cluster)
 		assert.Equal(t, withSubnets(v4, v6), given)

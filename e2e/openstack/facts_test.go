@@ -31,10 +31,9 @@ func (p project) addFlavor(t *testing.T, size machineset.InstanceType, public bo
 func TestFlavors(t *testing.T) {
 	p := newProject(t)
 	var want []machineset.InstanceType
-	var lastID string
 	for i := range int64(7) {
 		want = append(want, machineset.InstanceType{Name: fmt.Sprint("m", i), VCPUs: i + 1, MemoryMiB: 2048 << i})
-		lastID = p.addFlavor(t, want[i], true)
+		want[i].ID = p.addFlavor(t, want[i], true)
 	}
 	p.addFlavor(t, machineset.InstanceType{Name: "private", VCPUs: 1, MemoryMiB: 1}, false)
 
@@ -44,7 +43,7 @@ func TestFlavors(t *testing.T) {
 
 	id, err := p.Resolve(t.Context(), servergroup.KindFlavor, servergroup.Filter{Name: "m6"})
 	require.NoError(t, err)
-	assert.Equal(t, lastID, id)
+	assert.Equal(t, want[6].ID, id)
 	_, err = p.Resolve(t.Context(), servergroup.KindFlavor, servergroup.Filter{Name: "private"})
 	assert.ErrorIs(t, err, servergroup.ErrNoMatch)
 }
