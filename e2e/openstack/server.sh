@@ -31,7 +31,7 @@ prepare_keystone() {
 
 prepare_nova() {
 	# Installing nova-common would set up system services; only its files are needed.
-	apt-get download nova-common
+	apt-get download nova-common || { $( ((EUID == 0)) || echo sudo) apt-get update -qq && apt-get download nova-common; }
 	dpkg-deb --extract nova-common_*.deb nova-common
 	cp nova-common/usr/share/nova-common/api-paste.ini .
 	cat >nova.conf <<-EOF
