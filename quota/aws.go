@@ -135,7 +135,7 @@ func (d *demand) awsVCPUs(who asker, m MachineInfo) {
 	case class.OnDemand == "":
 		d.doubt(who, "", m.InstanceType, NotChecked, m.InstanceType+" runs on Dedicated Hosts, whose quotas are not checked")
 	case quota == "":
-		d.doubt(who, "", m.InstanceType, NotChecked, m.InstanceType+" is not sold as spot; use on-demand machines")
+		d.doubt(who, "", m.InstanceType, NotOffered, m.InstanceType+notSoldAsSpot)
 	default:
 		d.chargeSize(who, Name(quota), d.instanceType(m.InstanceType).VCPUs, m.InstanceType)
 	}

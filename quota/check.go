@@ -39,6 +39,8 @@ const (
 	UnknownInstanceType Reason = "UnknownInstanceType"
 	// NotChecked means that this package has no rule for something, such as a Dedicated Host.
 	NotChecked Reason = "NotChecked"
+	// NotOffered means that the account cannot have the type at all, or not as spot. No quota cures that.
+	NotOffered Reason = "NotOffered"
 	// NotReported means that the quota is not among the limits.
 	NotReported Reason = "NotReported"
 	// NotReadable means that the cloud would not give the limit or its usage.
@@ -93,7 +95,7 @@ func judge(need Need, limits limitIndex) Row {
 	row := Row{Quota: need.Quota, Scope: need.Scope, Need: need.Amount, By: need.By}
 	limit, listed := limits.find(need.Quota)
 	if row.Reported = listed && need.Quota != "" && limit.Unknown == ""; row.Reported {
-		row.InUse, row.Limit, row.Default = limit.inUse(need.Scope), max(limit.Max, Unlimited), limit.Default
+		row.InUse, row.Limit, row.Default = limit.inUse(need.Scope), limit.Max, limit.Default
 	} else if !listed {
 		limit = limits[""]
 	}
@@ -106,6 +108,8 @@ func judge(need Need, limits limitIndex) Row {
 		row.Message = row.figures() + "; " + row.cure()
 	case need.Reason != "":
 		row.Outcome, row.Reason, row.Message = Unknown, need.Reason, need.Message
+	case limit.Unknown != "" && !listed:
+		row.Outcome, row.Reason, row.Message = Unknown, NotReadable, "limits could not be read: "+limit.Unknown
 	case limit.Unknown != "":
 		row.Outcome, row.Reason, row.Message = Unknown, NotReadable, row.title()+" could not be read: "+limit.Unknown
 	case !row.Reported:

@@ -30,6 +30,9 @@ func TestCheckJudgesSixteenVCPUs(t *testing.T) {
 		"zero is none":             {quota.Limit{}, quota.Short, quota.OverLimit, "False", "limit 0; raise it to at least 16"},
 		"overdrawn":                {quota.Limit{Max: 3, InUse: 10}, quota.Short, quota.OverLimit, "False", "at least 26"},
 		"a default is called one":  {quota.Limit{Max: 5, Default: true}, quota.Short, quota.OverLimit, "False", "default limit 5"},
+		"only -1 is unlimited":     {quota.Limit{Max: -16}, quota.Unknown, quota.NotReadable, "Unknown", "negative number"},
+		"nor is usage negative":    {quota.Limit{Max: 99, InUse: -90}, quota.Unknown, quota.NotReadable, "Unknown", "negative number"},
+		"not even in one zone":     {quota.Limit{Max: 99, InUseBy: map[string]int64{"a": -1}}, quota.Unknown, quota.NotReadable, "Unknown", "negative number"},
 		"an unread limit is moot":  {quota.Limit{Max: 999, Unknown: "denied"}, quota.Unknown, quota.NotReadable, "Unknown", "could not be read: denied"},
 		"an absent one is no pass": {quota.Limit{Quota: "other", Max: 999}, quota.Unknown, quota.NotReported, "Unknown", "not among the limits"},
 	} {
@@ -70,6 +73,8 @@ func TestCheckNeverPassesWhatItCannotCount(t *testing.T) {
 		"a capacity block":          {change(func(m *quota.MachineInfo) { m.Market = quota.CapacityBlock }), sized, quota.NotChecked},
 		"a dedicated host":          {change(func(m *quota.MachineInfo) { m.Market = quota.DedicatedHost }), sized, quota.NotChecked},
 		"a volume type":             {change(func(m *quota.MachineInfo) { m.Disks = []quota.Disk{{Type: "gp9"}} }), sized, quota.NotChecked},
+		"a restricted size":         {onAzure("a", "Standard_Banned", 1), sized, quota.NotOffered},
+		"a size with no spot":       {spot(onAzure("a", "Standard_B20ms", 1)), sized, quota.NotOffered},
 		"another platform":          {change(func(m *quota.MachineInfo) { m.Platform = "GCP" }), sized, quota.NotChecked},
 		"the zero machine":          {quota.MachineInfo{Name: "a", Replicas: 1}, sized, quota.NotChecked},
 		"negative replicas":         {onAWS("a", "m5.xlarge", -1), sized, quota.NotChecked},
@@ -102,6 +107,7 @@ func TestCheck(t *testing.T) {
 		report := quota.Check(list(onAzure("a", "Standard_D8s_v3", 1)), []quota.Limit{{Unknown: "denied"}, {Quota: "cores", Max: 99}}, sized)
 		assert.Equal(t, quota.Fits, rowOf(t, report, "cores", "").Outcome)
 		assert.Equal(t, quota.NotReadable, rowOf(t, report, "virtualMachines", "").Reason)
+		assert.Equal(t, "limits could not be read: denied", report.Condition().Message, "it is said once")
 	})
 	t.Run("storage is raised in whole TiB", func(t *testing.T) {
 		m := with(onAWS("a", "m5.xlarge", 3), func(m *quota.MachineInfo) { m.Disks = []quota.Disk{{Type: "gp3", SizeGiB: 400}} })

@@ -19,7 +19,8 @@ type Options struct {
 
 	// Running are the machines that the wanted ones include or replace: for one
 	// pool, its live sets and no others. The cloud's usage has them already, so
-	// only the increase over their Replicas is needed.
+	// only the increase over their Replicas is needed. For a set that has not
+	// reached its replicas, give the Machines that exist instead.
 	Running []MachineInfo
 	// Peak counts each set at its autoscaling maximum plus its surge.
 	Peak bool
@@ -72,6 +73,11 @@ func newDemand(limits []Limit, options Options) *demand {
 	for _, size := range options.InstanceTypes {
 		d.types[strings.ToLower(size.Name)] = size
 	}
+	for _, size := range options.InstanceTypes {
+		if size.ID != "" {
+			d.types[size.ID] = size
+		}
+	}
 	// Two flavors can differ in case alone, so the exact name wins.
 	for _, size := range options.InstanceTypes {
 		d.types[size.Name] = size
@@ -112,6 +118,7 @@ func (d *demand) count(m MachineInfo) int64 {
 // machine books count machines, or gives them back if count is negative.
 func (d *demand) machine(m MachineInfo, count int64) {
 	who := asker{m.Name, count}
+	d.checkOffer(who, m)
 	switch m.Platform {
 	case configv1.AWSPlatformType:
 		d.awsMachine(who, m)
@@ -121,6 +128,18 @@ func (d *demand) machine(m MachineInfo, count int64) {
 		d.openStackMachine(who, m)
 	default:
 		d.doubt(who, "", string(m.Platform), NotChecked, fmt.Sprintf("the quotas of platform %q are not known; use AWS, Azure or OpenStack", m.Platform))
+	}
+}
+
+const notSoldAsSpot = " is not sold as spot; use on-demand machines or another type"
+
+// checkOffer keeps machines that the cloud would refuse from passing because they fit.
+func (d *demand) checkOffer(who asker, m MachineInfo) {
+	switch size := d.instanceType(m.InstanceType); {
+	case size.Restricted:
+		d.doubt(who, "", m.InstanceType, NotOffered, m.InstanceType+" is restricted for this account in this region; choose another type")
+	case size.NoSpot && m.Market == Spot:
+		d.doubt(who, "", m.InstanceType, NotOffered, m.InstanceType+notSoldAsSpot)
 	}
 }
 

@@ -30,9 +30,12 @@ func TestEachAWSFamilyHasItsQuotas(t *testing.T) {
 			for i, m := range list(onAWS("a", name, 3), spot(onAWS("a", name, 3))) {
 				needs := quota.Demand(list(m), options)
 				require.Len(t, needs, 1)
-				if codes[i] == "" {
+				switch {
+				case codes[0] == "":
 					assert.Equal(t, quota.NotChecked, needs[0].Reason, name)
-				} else {
+				case codes[i] == "":
+					assert.Equal(t, quota.NotOffered, needs[0].Reason, name)
+				default:
 					assert.Equal(t, quota.Need{Quota: quota.Name("ec2/" + codes[i]), Amount: 12, By: []string{"a"}}, needs[0], name)
 				}
 			}

@@ -66,6 +66,6 @@ func ExampleHeadroom() {
 		{Quota: "standardDSv5Family", Max: 100, InUse: 48},
 		{Quota: "virtualMachines", Max: 25000, InUse: 6},
 	}
-	fmt.Println(quota.Headroom(pool, limits, sizes).Message)
+	fmt.Println(quota.Headroom(pool, limits, quota.Options{InstanceTypes: sizes}).Message)
 	// Output: room for 6 more, limited by standardDSv5Family
 }

@@ -31,7 +31,9 @@ var types = []machineset.InstanceType{
 	{Name: "Standard_D8s_v3", VCPUs: 8, Family: "standardDSv3Family"},
 	{Name: "Standard_M8-2ms", VCPUs: 2, QuotaVCPUs: 8, Family: "standardMSFamily"},
 	{Name: "Standard_NC4as_T4_v3", VCPUs: 4, Family: "Standard NCASv3_T4 Family"},
-	{Name: "large", VCPUs: 8, MemoryMiB: 16384},
+	{Name: "Standard_B20ms", VCPUs: 20, Family: "standardBSFamily", NoSpot: true},
+	{Name: "Standard_Banned", VCPUs: 8, Family: "standardDSv3Family", Restricted: true},
+	{Name: "large", ID: "42", VCPUs: 8, MemoryMiB: 16384},
 }
 
 var sized = quota.Options{InstanceTypes: types}

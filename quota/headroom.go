@@ -26,13 +26,13 @@ type Room struct {
 
 // Headroom says how many machines a pool can gain, and which quota stops it
 // there. Its present replicas are taken to be in the limits' usage. New machines
-// go to its sets in turn, the smallest first.
-func Headroom(pool []MachineInfo, limits []Limit, instanceTypes []machineset.InstanceType) Room {
+// go to its sets in turn, the smallest first. Of the options, only InstanceTypes applies.
+func Headroom(pool []MachineInfo, limits []Limit, options Options) Room {
 	if len(pool) == 0 || len(pool) > machineset.MaxFailureDomains {
 		return Room{Outcome: Unknown, Reason: NotChecked, Message: fmt.Sprintf("a pool has 1 to %d sets, not %d", machineset.MaxFailureDomains, len(pool))}
 	}
 	pool = slices.SortedStableFunc(slices.Values(pool), func(a, b MachineInfo) int { return cmp.Compare(a.Replicas, b.Replicas) })
-	d := newDemand(limits, Options{InstanceTypes: instanceTypes, Running: pool})
+	d := newDemand(limits, Options{InstanceTypes: options.InstanceTypes, Running: pool})
 	grownBy := func(more int) Report {
 		grown := slices.Clone(pool)
 		shares, _ := machineset.Split(int32(more), len(grown)) // both are in range

@@ -39,7 +39,7 @@ func TestHeadroom(t *testing.T) {
 		"the largest set there is":    {list(onAWS("a", "m5.xlarge", math.MaxInt32)), nil, quota.Room{Outcome: quota.Short, Reason: quota.OverLimit}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := quota.Headroom(test.pool, test.limits, types)
+			got := quota.Headroom(test.pool, test.limits, sized)
 			assert.NotEmpty(t, got.Message)
 			got.Message = ""
 			assert.Equal(t, test.want, got)

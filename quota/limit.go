@@ -36,6 +36,9 @@ type limitIndex map[string]Limit
 func indexLimits(limits []Limit) limitIndex {
 	index := make(limitIndex, len(limits))
 	for _, limit := range limits {
+		if limit.Unknown == "" && limit.Quota != "" && !limit.isSensible() {
+			limit.Unknown = "it has a negative number; only the limit can be -1, which means unlimited"
+		}
 		index[strings.ToLower(string(limit.Quota))] = limit
 	}
 	return index
@@ -51,9 +54,18 @@ func (l limitIndex) lists(name Name) bool {
 	return ok
 }
 
+func (l Limit) isSensible() bool {
+	for _, used := range l.InUseBy {
+		if used < 0 {
+			return false
+		}
+	}
+	return l.Max >= Unlimited && l.InUse >= 0
+}
+
 func (l Limit) inUse(scope string) int64 {
 	if scope != "" && l.InUseBy != nil {
-		return max(l.InUseBy[scope], 0)
+		return l.InUseBy[scope]
 	}
-	return max(l.InUse, 0)
+	return l.InUse
 }

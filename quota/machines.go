@@ -92,11 +92,11 @@ func (v *inventory) add(m *manifest) error {
 	v.byKey[m.key] = m
 	switch {
 	case m.key.kind == autoscalerKind:
-		target := m.Spec.ScaleTargetRef
+		target := objectKey{"", m.Spec.ScaleTargetRef.Kind, m.key.namespace, m.Spec.ScaleTargetRef.Name}
 		if m.Spec.MaxReplicas < 0 {
 			return fmt.Errorf("spec.maxReplicas is %d; it must not be negative", m.Spec.MaxReplicas)
 		}
-		v.maxima[objectKey{"", target.Kind, m.key.namespace, target.Name}] = m.Spec.MaxReplicas
+		v.maxima[target] = max(v.maxima[target], m.Spec.MaxReplicas)
 	case m.key.group != object.InfrastructureGroup:
 		v.holders = append(v.holders, m)
 		if m.key.kind == controlPlaneKind {

@@ -46,6 +46,7 @@ func TestMachinesCounts(t *testing.T) {
 		"nameless objects are not":    {[]string{machineAPISet(`""`, "", m5), machineAPISet(`""`, "", m5)}, " 1/0+0,  1/0+0"},
 		"the maximum is annotated":    {[]string{machineAPISet("a, annotations: {"+machineAPIMax+": 7}", "", m5)}, "a 1/7+0"},
 		"an autoscaler overrides it":  {[]string{machineAPISet("a, annotations: {"+machineAPIMax+": '7'}", "", m5), autoscaler("a", 9)}, "a 1/9+0"},
+		"of two, the greater counts":  {[]string{machineAPISet("a", "", m5), autoscaler("a", 9), strings.Replace(autoscaler("a", 4), "name: scaler", "name: other", 1)}, "a 1/9+0"},
 		"a deployment surges by one":  {deployment(""), "d 4/10+1"},
 		"a percentage is of the peak": {deployment("rollout: {strategy: {rollingUpdate: {maxSurge: 25%}}},"), "d 4/10+3"},
 		"v1beta1 has its own place":   {deployment("strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 2}},"), "d 4/10+2"},

@@ -64,7 +64,7 @@ func TestHeadroomIsWhatIsFreeOverTheSize(t *testing.T) {
 			pool = append(pool, onAWS(fmt.Sprint(i), "m5.2xlarge", replicas))
 		}
 		limit := quota.Limit{Quota: standard, Max: rapid.Int64Range(0, 999).Draw(t, "limit"), InUse: rapid.Int64Range(0, 999).Draw(t, "in use")}
-		assert.EqualValues(t, max(limit.Max-limit.InUse, 0)/8, quota.Headroom(pool, []quota.Limit{limit}, types).Machines)
+		assert.EqualValues(t, max(limit.Max-limit.InUse, 0)/8, quota.Headroom(pool, []quota.Limit{limit}, sized).Machines)
 	})
 }
 
@@ -74,10 +74,15 @@ func TestZeroValues(t *testing.T) {
 	assert.Empty(t, machines)
 	assert.Empty(t, quota.Demand([]quota.MachineInfo{{}}, quota.Options{}))
 	assert.Equal(t, quota.Fits, quota.Check(nil, []quota.Limit{{}}, quota.Options{}).Outcome())
-	assert.Equal(t, quota.Unknown, quota.Headroom([]quota.MachineInfo{{}}, nil, nil).Outcome)
+	assert.Equal(t, quota.Unknown, quota.Headroom([]quota.MachineInfo{{}}, nil, quota.Options{}).Outcome)
 	assert.EqualValues(t, "True", quota.Report{}.Condition().Status)
 	assert.Contains(t, quota.Report{Rows: []quota.Row{{}}}.String(), "?")
+	assert.Empty(t, quota.Demand(nil, quota.Options{}))
+	assert.Equal(t, quota.Unknown, quota.Headroom(nil, nil, quota.Options{}).Outcome)
+	assert.Equal(t, quota.Fits, quota.Report{}.Outcome())
+	assert.NotEmpty(t, quota.Report{}.String())
 	assert.NotEmpty(t, new(quota.ObjectError).Error())
+	assert.NotEmpty(t, (*quota.ObjectError)(nil).Error())
 	assert.NoError(t, (*quota.ObjectError)(nil).Unwrap())
 }
 
@@ -92,7 +97,7 @@ func TestInputsCanBeSharedAndAreNotChanged(t *testing.T) {
 			again, err := quota.Machines(objects)
 			assert.NoError(t, err)
 			assert.Equal(t, want, quota.Check(again, limits, sized).String())
-			assert.Equal(t, quota.Unknown, quota.Headroom(machines, limits, types).Outcome)
+			assert.Equal(t, quota.Unknown, quota.Headroom(machines, limits, sized).Outcome)
 		})
 	}
 	group.Wait()

@@ -99,7 +99,7 @@ func (r Report) String() string {
 
 func (r Row) cells() (need, inUse, limit string) {
 	need, inUse, limit = strconv.FormatInt(r.Need, 10), strconv.FormatInt(r.InUse, 10), strconv.FormatInt(r.Limit, 10)
-	if r.Reason == UnknownInstanceType || r.Reason == NotChecked {
+	if r.Reason == UnknownInstanceType || r.Reason == NotChecked || r.Reason == NotOffered {
 		need = strings.TrimPrefix(need+"+?", "0+")
 	}
 	if r.Limit == Unlimited {

@@ -101,3 +101,8 @@ func TestControlPlaneSetIsDealtToItsFailureDomains(t *testing.T) {
 		`{flavor: large, rootVolume: {diskSize: 100}}`))
 	assert.Equal(t, []quota.Disk{{Type: "ssd", SizeGiB: 100}, {Type: "hdd", SizeGiB: 100}}, append(got[0].Disks, got[1].Disks...))
 }
+
+func TestAFlavorIsFoundByItsID(t *testing.T) {
+	machines := read(t, clusterAPI("MachineSet", "a", "replicas: 2,", "OpenStack"), template("OpenStack", `{flavorID: "42"}`))
+	assert.EqualValues(t, 16, amounts(t, machines, sized)["cores"])
+}
