@@ -33,10 +33,18 @@ func New(config aws.Config) Client {
 	return Client{EC2: ec2.NewFromConfig(config), Quotas: servicequotas.NewFromConfig(config)}
 }
 
-var (
-	errNoEC2    = fmt.Errorf("%w: set Client.EC2", ErrNoService)
-	errNoQuotas = fmt.Errorf("%w: set Client.Quotas", ErrNoService)
-)
+// ready says why EC2 cannot be called.
+func (c Client) ready(ctx context.Context) error {
+	switch {
+	case c.EC2 == nil:
+		return fmt.Errorf("%w: set Client.EC2", ErrNoService)
+	case c.EC2.Options().Region == "":
+		return errors.New("the client has no region; set one in its configuration")
+	case ctx == nil:
+		return errors.New("the context is nil")
+	}
+	return nil
+}
 
 // The most that EC2 gives in a page, and takes in a filter.
 const (

@@ -22,8 +22,8 @@ import (
 // offerings are then not known. An empty Region becomes the Client's, and any
 // other is an error. So is a subnet or host that does not exist: see [ErrNotFound].
 func (c Client) Cluster(ctx context.Context, cluster aws.Cluster) (aws.Cluster, error) {
-	if c.EC2 == nil {
-		return aws.Cluster{}, errNoEC2
+	if err := c.ready(ctx); err != nil {
+		return aws.Cluster{}, err
 	}
 	region := c.EC2.Options().Region
 	if cluster.Region = cmp.Or(cluster.Region, region); cluster.Region != region {

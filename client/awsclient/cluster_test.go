@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/poolwright/poolwright/client/awsclient"
 	"github.com/poolwright/poolwright/internal/fakeaws"
@@ -61,7 +62,7 @@ func region() *fakeaws.Account {
 		"DescribeInstanceTypeOfferings": {offer("us-east-1a", "m5.xlarge"), offer("us-east-1b", "m5.xlarge"), offer("us-east-1a", "g5g.16xlarge"), offer("us-east-1-nyc-1a", "m5.xlarge")},
 		"DescribeInstanceTypes": {
 			size("m5.xlarge", 4, `<processorInfo><supportedArchitectures><item>x86_64</item><item>i386</item></supportedArchitectures></processorInfo>`),
-			size("g5g.16xlarge", 64, `<processorInfo><supportedArchitectures><item>arm64</item></supportedArchitectures></processorInfo><gpuInfo><gpus><item><count>2</count></item></gpus></gpuInfo>`),
+			size("g5g.16xlarge", 64, `<processorInfo><supportedArchitectures><item>arm64</item></supportedArchitectures></processorInfo><supportedUsageClasses><item>on-demand</item></supportedUsageClasses><gpuInfo><gpus><item><count>2</count></item></gpus></gpuInfo>`),
 			`<instanceType>bare.small</instanceType>`,
 		},
 		"DescribeSubnets": {subnet("subnet-main", "us-east-1a"), subnet("subnet-nat", "us-east-1a"), subnet("subnet-carrier", "us-east-1-wl1-bos-wlz-1"), subnet("subnet-other", "us-east-1b")},
@@ -102,7 +103,7 @@ func TestClusterCompletesTheFacts(t *testing.T) {
 		},
 		InstanceTypes: []machineset.InstanceType{
 			{Name: "bare.small"},
-			{Name: "g5g.16xlarge", VCPUs: 64, MemoryMiB: 262144, GPUs: 2, Architecture: machineset.ARM64},
+			{Name: "g5g.16xlarge", VCPUs: 64, MemoryMiB: 262144, GPUs: 2, Architecture: machineset.ARM64, NoSpot: true},
 			{Name: "m5.xlarge", VCPUs: 4, MemoryMiB: 16384, Architecture: machineset.AMD64},
 		},
 	}, got)
@@ -153,14 +154,63 @@ func TestAMIOwners(t *testing.T) {
 	assert.Empty(t, account.Calls(), "with no filter EC2 would list every public image")
 }
 
-func TestAClientThatLacksAServiceSaysSo(t *testing.T) {
-	var zero awsclient.Client
-	_, cluster := zero.Cluster(t.Context(), aws.Cluster{})
-	_, types := zero.InstanceTypes(t.Context())
-	_, owners := zero.AMIOwners(t.Context(), nil)
-	_, limits := zero.Limits(t.Context(), nil)
-	_, quotas := awsclient.Client{EC2: ec2.NewFromConfig(configFor(region().Serve(t)))}.Limits(t.Context(), nil)
-	for _, err := range []error{cluster, types, owners, limits, quotas} {
-		assert.ErrorIs(t, err, awsclient.ErrNoService)
+func TestAMIsAreReadFromBothAPIs(t *testing.T) {
+	provider := func(id string) aws.Provider {
+		return aws.Provider{Cluster: aws.Cluster{InfraID: "demo", Region: "us-east-1", Zones: []aws.Zone{{Name: "us-east-1a"}}}, Image: machineset.Image{ID: id}}
 	}
+	pool, err := machineset.Build(machineset.Pool{Name: "worker"}, provider("ami-03"), machineset.Options{})
+	require.NoError(t, err)
+	plane, err := machineset.BuildControlPlane(machineset.Pool{}, provider("ami-02"), machineset.Options{})
+	require.NoError(t, err)
+	infrastructure := func(kind string, spec map[string]any) machineset.Object {
+		return &unstructured.Unstructured{Object: map[string]any{"apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2", "kind": kind, "spec": spec}}
+	}
+	spec := map[string]any{"ami": map[string]any{"id": "ami-01"}}
+	template := infrastructure("AWSMachineTemplate", map[string]any{"template": map[string]any{"spec": spec}})
+
+	for _, obj := range append(plane.Objects(), pool.Sets[0].Object, template, infrastructure("AWSMachine", spec)) {
+		ids, err := awsclient.AMIs([]machineset.Object{obj})
+		require.NoError(t, err)
+		assert.Len(t, ids, 1, obj.GetObjectKind())
+	}
+	ids, err := awsclient.AMIs(append(append(pool.Objects(), plane.Objects()...), template, infrastructure("AWSCluster", nil)))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"ami-01", "ami-02", "ami-03"}, ids)
+}
+
+func TestZeroValuesAreRefusedWithNoCall(t *testing.T) {
+	account := region()
+	config := configFor(account.Serve(t))
+	regionless := config
+	regionless.Region = ""
+	for want, test := range map[string]struct {
+		client awsclient.Client
+		ctx    context.Context
+	}{
+		awsclient.ErrNoService.Error(): {ctx: t.Context()},
+		"no region":                    {awsclient.New(regionless), t.Context()},
+		"the context is nil":           {client: awsclient.New(config)},
+	} {
+		_, cluster := test.client.Cluster(test.ctx, aws.Cluster{})
+		_, types := test.client.InstanceTypes(test.ctx)
+		_, owners := test.client.AMIOwners(test.ctx, nil)
+		_, limits := test.client.Limits(test.ctx, nil)
+		for _, err := range []error{cluster, types, owners, limits} {
+			assert.ErrorContains(t, err, want)
+		}
+	}
+	client := awsclient.Client{EC2: ec2.NewFromConfig(config)}
+	_, err := client.Limits(t.Context(), everything)
+	assert.ErrorIs(t, err, awsclient.ErrNoService)
+	client.Quotas = awsclient.New(regionless).Quotas
+	_, err = client.Limits(t.Context(), everything)
+	assert.ErrorContains(t, err, `Client.Quotas is in region "" but Client.EC2 in "us-east-1"`)
+	assert.Empty(t, account.Calls())
+
+	assert.NotNil(t, awsclient.New(sdk.Config{}).EC2)
+	ids, err := awsclient.AMIs[machineset.Object](nil)
+	require.NoError(t, err)
+	assert.Empty(t, ids)
+	_, err = awsclient.AMIs([]machineset.Object{nil})
+	assert.ErrorContains(t, err, "index 0: the object is nil")
 }

@@ -3,18 +3,53 @@ package awsclient
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/poolwright/poolwright/internal/object"
 )
+
+// amiPaths are those of a Machine, a MachineSet, a ControlPlaneMachineSet, an
+// AWSMachine and an AWSMachineTemplate.
+var amiPaths = [][]string{
+	{"spec", "providerSpec", "value", "ami", "id"},
+	{"spec", "template", "spec", "providerSpec", "value", "ami", "id"},
+	{"spec", "template", "machines_v1beta1_machine_openshift_io", "spec", "providerSpec", "value", "ami", "id"},
+	{"spec", "ami", "id"},
+	{"spec", "template", "spec", "ami", "id"},
+}
+
+// AMIs returns the sorted IDs of the AMIs that Machine API objects and Cluster API
+// templates name, for [Client.AMIOwners]. It makes no call. The objects can be
+// typed or unstructured, and one that names no AMI by ID adds nothing.
+func AMIs[T runtime.Object](objects []T) ([]string, error) {
+	var ids []string
+	for i, obj := range objects {
+		read, err := object.Read(obj)
+		if err != nil {
+			return nil, fmt.Errorf("the object at index %d: %w", i, err)
+		}
+		for _, path := range amiPaths {
+			if id, _, _ := unstructured.NestedString(read.Object, path...); id != "" {
+				ids = append(ids, id)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), nil
+}
 
 // AMIOwners maps AMI IDs to the accounts that own them, which is how package
 // bootimage tells a stock image from a custom one. Deprecated and disabled AMIs
 // are included. One that is gone, or that the account cannot see, is left out.
 func (c Client) AMIOwners(ctx context.Context, ids []string) (map[string]string, error) {
-	if c.EC2 == nil {
-		return nil, errNoEC2
+	if err := c.ready(ctx); err != nil {
+		return nil, err
 	}
 	images, err := matching("image-id", ids, func(filters []types.Filter) ([]types.Image, error) {
 		input := &ec2.DescribeImagesInput{Filters: filters, IncludeDeprecated: new(true), IncludeDisabled: new(true)}

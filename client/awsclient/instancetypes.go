@@ -16,8 +16,8 @@ import (
 
 // InstanceTypes returns the region's instance types, sorted by name.
 func (c Client) InstanceTypes(ctx context.Context) ([]machineset.InstanceType, error) {
-	if c.EC2 == nil {
-		return nil, errNoEC2
+	if err := c.ready(ctx); err != nil {
+		return nil, err
 	}
 	sizes, err := c.instanceTypes(ctx, nil)
 	if err != nil {
@@ -40,6 +40,7 @@ func (c Client) instanceTypes(ctx context.Context, filters []types.Filter) ([]ma
 
 func instanceType(info types.InstanceTypeInfo) machineset.InstanceType {
 	size := machineset.InstanceType{Name: string(info.InstanceType)}
+	size.NoSpot = len(info.SupportedUsageClasses) > 0 && !slices.Contains(info.SupportedUsageClasses, types.UsageClassTypeSpot)
 	if info.VCpuInfo != nil {
 		size.VCPUs = int64(aws.ToInt32(info.VCpuInfo.DefaultVCpus))
 	}

@@ -26,11 +26,14 @@ import (
 // call that it needs is denied or AWS gives no value; one that the region does
 // not have is left out. Any other failure is an error.
 func (c Client) Limits(ctx context.Context, demand []quota.Need) ([]quota.Limit, error) {
-	if c.EC2 == nil {
-		return nil, errNoEC2
+	if err := c.ready(ctx); err != nil {
+		return nil, err
 	}
 	if c.Quotas == nil {
-		return nil, errNoQuotas
+		return nil, fmt.Errorf("%w: set Client.Quotas", ErrNoService)
+	}
+	if limitsIn, usageIn := c.Quotas.Options().Region, c.EC2.Options().Region; limitsIn != usageIn {
+		return nil, fmt.Errorf("Client.Quotas is in region %q but Client.EC2 in %q; configure both for the cluster's", limitsIn, usageIn)
 	}
 	var limits []quota.Limit
 	for _, name := range quotasOf(demand) {

@@ -46,10 +46,18 @@ func New(subscriptionID string, credential azcore.TokenCredential, options *arm.
 // location turns a display name, such as East US 2, into the name that the APIs take.
 func location(region string) string { return strings.ToLower(strings.ReplaceAll(region, " ", "")) }
 
-var locationName = regexp.MustCompile(`^[a-z0-9._-]+$`)
+var locationName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
-func checkRegion(region string) error {
-	if !locationName.MatchString(location(region)) {
+// ready says why the service in the named field cannot be asked about a region.
+// A zero SDK client is as missing as a nil one: it would panic.
+func ready[Service comparable](ctx context.Context, service *Service, field, region string) error {
+	var zero Service
+	switch {
+	case service == nil || *service == zero:
+		return fmt.Errorf("%w: set Client.%s", ErrNoService, field)
+	case ctx == nil:
+		return errors.New("the context is nil")
+	case !locationName.MatchString(location(region)):
 		return fmt.Errorf("region %q is not the name of one; give a name such as eastus2", region)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package azureclient_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 	azfake "github.com/Azure/azure-sdk-for-go/sdk/azcore/fake"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -58,8 +60,8 @@ func TestClusterKnowsARegionWithoutZones(t *testing.T) {
 
 func TestInstanceTypesReadCapabilities(t *testing.T) {
 	account := &subscription{skus: []string{
-		sku("a", "", "", "vCPUs", "1", "MemoryGB", "0.75", "HyperVGenerations", "V1", "CpuArchitectureType", "x64", "AcceleratedNetworkingEnabled", "False"),
-		sku("b", "", "", "vCPUs", "16", "vCPUsAvailable", "16", "GPUs", "2", "HyperVGenerations", "V1,V2", "CpuArchitectureType", "Arm64", "AcceleratedNetworkingEnabled", "True"),
+		sku("a", "", "", "vCPUs", "1", "MemoryGB", "0.75", "HyperVGenerations", "V1", "CpuArchitectureType", "x64", "AcceleratedNetworkingEnabled", "False", "LowPriorityCapable", "False"),
+		sku("b", "", "", "vCPUs", "16", "vCPUsAvailable", "16", "GPUs", "2", "HyperVGenerations", "V1,V2", "CpuArchitectureType", "Arm64", "AcceleratedNetworkingEnabled", "True", "LowPriorityCapable", "True"),
 		sku("constrained", "", "", "vCPUs", "8", "vCPUsAvailable", "2"),
 		sku("nonsense", "", "", "vCPUs", "NaN", "MemoryGB", "-4", "GPUs", "1e99"),
 		`{"resourceType":"virtualMachines","name":"sparse","capabilities":[null,{}],"locationInfo":[null,{}],"restrictions":[null]}`, `{}`,
@@ -67,7 +69,7 @@ func TestInstanceTypesReadCapabilities(t *testing.T) {
 	got, err := account.client().InstanceTypes(t.Context(), "eastus2")
 	require.NoError(t, err)
 	assert.Equal(t, []machineset.InstanceType{
-		{Name: "a", Family: "someFamily", VCPUs: 1, MemoryMiB: 768, HyperVGenerations: []string{"V1"}, Architecture: machineset.AMD64},
+		{Name: "a", Family: "someFamily", VCPUs: 1, MemoryMiB: 768, HyperVGenerations: []string{"V1"}, Architecture: machineset.AMD64, NoSpot: true},
 		{Name: "b", Family: "someFamily", VCPUs: 16, GPUs: 2, HyperVGenerations: []string{"V1", "V2"}, Architecture: machineset.ARM64, AcceleratedNetworking: true},
 		{Name: "constrained", Family: "someFamily", VCPUs: 2, QuotaVCPUs: 8},
 		{Name: "nonsense", Family: "someFamily"},
@@ -130,18 +132,30 @@ func TestRefusals(t *testing.T) {
 
 func TestBadArgumentsMakeNoCall(t *testing.T) {
 	account := new(subscription)
-	for _, region := range []string{"", "'eastus2'", "east/us"} {
+	for _, region := range []string{"", "'eastus2'", "east/us", ".."} {
 		_, err := account.client().Limits(t.Context(), region)
 		assert.ErrorContains(t, err, "such as eastus2")
 		_, err = account.client().InstanceTypes(t.Context(), region)
 		assert.ErrorContains(t, err, "such as eastus2")
 	}
+	for _, test := range []struct {
+		client azureclient.Client
+		ctx    context.Context
+		want   string
+	}{
+		{azureclient.Client{}, t.Context(), azureclient.ErrNoService.Error()},
+		{azureclient.Client{SKUs: new(armcompute.ResourceSKUsClient), Usage: new(armcompute.UsageClient)}, t.Context(), azureclient.ErrNoService.Error()},
+		{account.client(), nil, "the context is nil"},
+	} {
+		_, cluster := test.client.Cluster(test.ctx, azure.Cluster{})
+		_, types := test.client.InstanceTypes(test.ctx, "")
+		_, limits := test.client.Limits(test.ctx, "")
+		for _, err := range []error{cluster, types, limits} {
+			assert.ErrorContains(t, err, test.want)
+		}
+	}
 	assert.Empty(t, account.asked)
 
 	_, err := azureclient.New("", nil, nil)
 	assert.ErrorContains(t, err, "subscription ID and a credential")
-	_, err = azureclient.Client{}.Cluster(t.Context(), azure.Cluster{})
-	assert.ErrorIs(t, err, azureclient.ErrNoService)
-	_, err = azureclient.Client{}.Limits(t.Context(), "")
-	assert.ErrorIs(t, err, azureclient.ErrNoService)
 }

@@ -18,10 +18,7 @@ import (
 //
 // Public addresses are a quota of Microsoft.Network, which is not read.
 func (c Client) Limits(ctx context.Context, region string) ([]quota.Limit, error) {
-	if c.Usage == nil {
-		return nil, fmt.Errorf("%w: set Client.Usage", ErrNoService)
-	}
-	if err := checkRegion(region); err != nil {
+	if err := ready(ctx, c.Usage, "Usage", region); err != nil {
 		return nil, err
 	}
 	usages, err := all(ctx, c.Usage.NewListPager(location(region), nil),

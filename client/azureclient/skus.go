@@ -24,10 +24,7 @@ type size struct {
 
 // sizes returns a region's sizes, sorted by name.
 func (c Client) sizes(ctx context.Context, region string) ([]size, error) {
-	if c.SKUs == nil {
-		return nil, fmt.Errorf("%w: set Client.SKUs", ErrNoService)
-	}
-	if err := checkRegion(region); err != nil {
+	if err := ready(ctx, c.SKUs, "SKUs", region); err != nil {
 		return nil, err
 	}
 	here := location(region)
@@ -90,6 +87,7 @@ func readCapabilities(sku armcompute.ResourceSKU) machineset.InstanceType {
 		GPUs:                  amount(has["GPUs"], 1),
 		Architecture:          architectures[strings.ToLower(has["CpuArchitectureType"])],
 		AcceleratedNetworking: strings.EqualFold(has["AcceleratedNetworkingEnabled"], "True"),
+		NoSpot:                strings.EqualFold(has["LowPriorityCapable"], "False"),
 	}
 	if generations := has["HyperVGenerations"]; generations != "" {
 		size.HyperVGenerations = strings.Split(strings.ReplaceAll(generations, " ", ""), ",")
