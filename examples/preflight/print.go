@@ -1,0 +1,43 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/poolwright/poolwright/examples/internal/pools"
+	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/quota"
+)
+
+// images has a line for each pool.
+func images(install pools.Install) string {
+	var text strings.Builder
+	for _, pool := range append(install.Compute(), install.ControlPlane()) {
+		image := pool.ImageQuery().Own
+		if image.IsZero() {
+			image, _ = install.Image(pool) // the build has found it already
+		}
+		fmt.Fprintf(&text, "Pool %s boots %s\n", pool.Spec.Name, nameOf(image))
+	}
+	return text.String()
+}
+
+func nameOf(image machineset.Image) string {
+	if offer := image.Marketplace; offer != nil {
+		return strings.Join([]string{offer.Publisher, offer.Offer, offer.SKU, offer.Version}, ":")
+	}
+	return cmp.Or(image.ID, image.Name, image.URL, "the installer's upload")
+}
+
+func table(machines []quota.MachineInfo) string {
+	var text strings.Builder
+	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(columns, "MACHINES\tTYPE\tZONE\tREPLICAS") // a Builder cannot fail
+	for _, m := range machines {
+		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%d\n", m.Name, m.InstanceType, cmp.Or(m.Zone, "-"), m.Replicas)
+	}
+	_ = columns.Flush()
+	return text.String()
+}

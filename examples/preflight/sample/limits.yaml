@@ -1,0 +1,7 @@
+- {quota: ec2/L-1216C47A, limit: 256, inUse: 96} # Standard on-demand vCPUs
+- {quota: ebs/L-7A658B76, limit: 51200, inUse: 1680, default: true} # gp3, in GiB
+- {quota: ec2/L-0263D0A3, limit: 5, inUse: 1, default: true} # Elastic IPs
+- {quota: vpc/L-F678F1CE, limit: 5, inUse: 2, default: true} # VPCs
+- {quota: vpc/L-A4707A72, limit: 5, inUse: 2, default: true} # internet gateways
+- {quota: vpc/L-E79EC296, limit: 2500, inUse: 14, default: true} # security groups
+- {quota: vpc/L-FE5A380F, limit: 5, inUseBy: {eu-west-1a: 1}, default: true} # NAT gateways, in each zone
