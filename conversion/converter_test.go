@@ -171,6 +171,13 @@ func TestNilAndZeroValuesAreErrors(t *testing.T) {
 	}
 	assert.Error(t, converterA.ToHub(nil, &hub{}))
 	assert.Error(t, converterA.FromHub(&hub{}, nil))
+
+	pair := pairA()
+	pair.HubUnits = []conversion.Unit{nil, {""}}
+	_, err := conversion.New(pair)
+	assert.ErrorContains(t, err, "HubUnits[1]")
+	_, err = conversion.New(conversion.Pair[*oldA, *hub]{})
+	assert.Error(t, err)
 }
 
 func TestOneConverterServesManyGoroutines(t *testing.T) {

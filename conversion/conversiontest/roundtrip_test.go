@@ -143,3 +143,19 @@ func TestACheckThatCannotRunSaysWhy(t *testing.T) {
 		assert.NotErrorAs(t, err, new(*conversiontest.Failure))
 	}
 }
+
+func TestZeroValuesAndNil(t *testing.T) {
+	type service = *corev1.Service
+	assert.Error(t, conversiontest.Check[service, service](nil, nil, conversiontest.Options{}))
+	assert.Error(t, conversiontest.Check(copyService, copyService, conversiontest.Options{Funcs: []any{nil}}))
+	assert.Error(t, conversiontest.Check(copyService, copyService, conversiontest.Options{Ignore: []string{""}}))
+
+	r := &recorder{TB: t}
+	conversiontest.RoundTrip[service, service](r, nil, nil, conversiontest.Options{})
+	assert.Contains(t, r.message, "functions are required")
+
+	for _, failure := range []*conversiontest.Failure{nil, {}} {
+		assert.NotEmpty(t, failure.Error())
+		assert.NoError(t, failure.Unwrap())
+	}
+}

@@ -9,17 +9,17 @@ import (
 )
 
 var azureCloud = cloud{
-	templateKind:    capz.GroupVersion.WithKind("AzureMachineTemplate"),
+	templateKind:    capz.GroupVersion.WithKind(azureTemplateKind),
 	newTemplate:     func() Template { return &capz.AzureMachineTemplate{} },
 	toClusterAPI:    (*converter).azureMachineSpec,
 	toMachineAPI:    (*converter).azureProviderSpec,
-	clusterOnly:     "location, vnet and publicLoadBalancer are left unset, since Cluster API has them on the AzureCluster; set those that the machines need",
 	machineAPIUnits: unitsAt(savedProviderSpec, []string{"zone", "availabilitySet"}),
 	clusterAPIUnits: unitsAt(savedMachineSpec,
 		[]string{"image"}, []string{"identity", "userAssignedIdentities", "systemAssignedIdentityRole", "roleAssignmentName"}),
 }
 
 const (
+	azureTemplateKind  = "AzureMachineTemplate"
 	azureCredentials   = "azure-cloud-credentials"
 	azureSubscriptions = "/subscriptions/"
 	// azureScheme starts a provider ID, which is otherwise a resource ID.
@@ -29,6 +29,24 @@ const (
 var azureBootStorage = enum[machinev1beta1.AzureBootDiagnosticsStorageAccountType, capz.BootDiagnosticsStorageAccountType]{
 	machinev1beta1.AzureManagedAzureDiagnosticsStorage:    capz.ManagedDiagnosticsStorage,
 	machinev1beta1.CustomerManagedAzureDiagnosticsStorage: capz.UserManagedDiagnosticsStorage,
+}
+
+// azureCluster is what the caller may say of the AzureCluster.
+type azureCluster struct{ location, vnet, loadBalancer string }
+
+// noteAzureCluster reports what a provider spec lacks because the caller did not say it.
+func (c *converter) noteAzureCluster(path *field.Path) {
+	if c.cloud.templateKind.Kind != azureTemplateKind {
+		return
+	}
+	var unset []string
+	known := c.azureCluster
+	present{"location": known.location == "", "vnet": known.vnet == "", "publicLoadBalancer": known.loadBalancer == ""}.each(func(key string) {
+		unset = append(unset, key)
+	})
+	if len(unset) > 0 {
+		c.note(path, "leaves "+strings.Join(unset, ", ")+" unset; give the AzureCluster's values for those that the machines need")
+	}
 }
 
 // subscriptionID returns the start of every resource ID in the cluster's
@@ -46,6 +64,11 @@ func cutPrefixFold(id, prefix string) (string, bool) {
 		return id[len(prefix):], true
 	}
 	return id, false
+}
+
+// sameAzureRegion takes a display name, such as "East US", for its region's name.
+func sameAzureRegion(a, b string) bool {
+	return strings.EqualFold(strings.ReplaceAll(a, " ", ""), strings.ReplaceAll(b, " ", ""))
 }
 
 // isEnabled maps Machine API's Enabled, Disabled or unset.

@@ -62,11 +62,16 @@ func (c *converter) checkAzureClusterFields(in *machinev1beta1.AzureMachineProvi
 	credentials := c.localSecret(in.CredentialsSecret, path.Child("credentialsSecret"))
 	c.loseUnlessCluster(path.Child("credentialsSecret", "name"), credentials, azureCredentials, exactly)
 
-	// The Infrastructure has neither of these, so only the installer's names pass in silence.
-	if in.Vnet != "" && in.Vnet != c.infraID+"-vnet" {
+	known := c.azureCluster
+	c.loseUnlessCluster(path.Child("location"), in.Location, known.location, sameAzureRegion)
+	c.loseUnlessCluster(path.Child("vnet"), in.Vnet, known.vnet, strings.EqualFold)
+	c.loseUnlessCluster(path.Child("publicLoadBalancer"), in.PublicLoadBalancer, known.loadBalancer, strings.EqualFold)
+
+	// Where the caller does not say, only the installer's names pass in silence.
+	if known.vnet == "" && in.Vnet != "" && in.Vnet != c.infraID+"-vnet" {
 		c.note(path.Child("vnet"), "Cluster API uses the AzureCluster's; check that it is this one")
 	}
-	if in.PublicLoadBalancer != c.infraID {
+	if in.PublicLoadBalancer == "" || known.loadBalancer == "" && in.PublicLoadBalancer != c.infraID {
 		c.note(path.Child("publicLoadBalancer"), "Cluster API uses the AzureCluster's outbound load balancer, if it has one; check that they agree")
 	}
 }

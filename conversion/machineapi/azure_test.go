@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
@@ -57,6 +58,34 @@ func TestAzureToMachineAPI(t *testing.T) {
 		{"fields that only Cluster API has", `identity: SystemAssigned, enableIPForwarding: true, dnsServers: [a], spotVMOptions: {evictionPolicy: Deallocate},
 			networkInterfaces: [{acceleratedNetworking: true}, {subnetName: b}]`, `spotVMOptions: {}`,
 			`!dnsServers !enableIPForwarding !identity !networkInterfaces !spotVMOptions.evictionPolicy`},
+	})
+}
+
+func TestWhatTheCallerSaysOfTheAzureCluster(t *testing.T) {
+	told := azure
+	told.cluster.AzureLocation, told.cluster.AzureVirtualNetwork, told.cluster.AzureLoadBalancer = "eastus", "own", "egress"
+	const own = `location: East US, vnet: own, publicLoadBalancer: egress`
+	told.toClusterAPI(t, []row{
+		{"its own values pass", own, ``, ``},
+		{"others are refused", `location: westus, vnet: demo-vnet`, ``, `!location !publicLoadBalancer !vnet`},
+	})
+	told.toMachineAPI(t, []row{{"they are written", ``, `location: eastus, vnet: own, publicLoadBalancer: egress`, ``}})
+
+	t.Run("what is not said is noted", func(t *testing.T) {
+		set, template := azure.native(t, "", "")
+		cluster := azure.cluster
+		cluster.AzureVirtualNetwork = "own"
+		_, losses, err := machineapi.ToMachineAPI(set, template, cluster, machineapi.Options{})
+		require.NoError(t, err)
+		require.Len(t, losses, 1)
+		assert.Contains(t, losses[0].Message, "leaves location, publicLoadBalancer unset")
+	})
+	t.Run("the original returns whichever way is told", func(t *testing.T) {
+		for _, given := range []string{own, ``} {
+			set := azure.set(t, given, "")
+			requireSameJSON(t, set, azure.back(t, told.forward(t, set, lossy), lossy))
+			requireSameJSON(t, set, told.back(t, azure.forward(t, set, lossy), lossy))
+		}
 	})
 }
 

@@ -26,10 +26,6 @@ type cloud struct {
 	// into the spelling that toClusterAPI uses.
 	toMachineAPI func(c *converter, spec MachineSpec, path *field.Path) (providerSpec any)
 
-	// clusterOnly tells what a provider spec needs that neither a machine spec
-	// nor the Infrastructure holds, if anything.
-	clusterOnly string
-
 	// The fields of each API's saved state that stand or fall together.
 	machineAPIUnits, clusterAPIUnits lossless.Units
 }
@@ -46,6 +42,7 @@ type converter struct {
 	infraID      string
 	platform     configv1.PlatformStatus
 	subscription string
+	azureCluster azureCluster
 
 	losses []Loss
 	errs   field.ErrorList
@@ -58,6 +55,7 @@ func newConverter(cluster Cluster) (*converter, error) {
 	}
 	status := cluster.Infrastructure.Status
 	c := &converter{infraID: status.InfrastructureName, platform: valueOf(status.PlatformStatus), subscription: cluster.AzureSubscriptionID}
+	c.azureCluster = azureCluster{cluster.AzureLocation, cluster.AzureVirtualNetwork, cluster.AzureLoadBalancer}
 	if c.infraID == "" {
 		c.fail(field.Required(path.Child("status", "infrastructureName"), "give the Infrastructure with its status"))
 	}
@@ -72,14 +70,22 @@ func newConverter(cluster Cluster) (*converter, error) {
 }
 
 // aside returns a converter for a trial, whose findings are not the caller's.
+// It lacks the optional facts, so that saved state never depends on them.
 func (c *converter) aside() *converter {
 	trial := *c
-	trial.losses, trial.errs = nil, nil
+	trial.losses, trial.errs, trial.azureCluster = nil, nil, azureCluster{}
 	return &trial
 }
 
 func (c *converter) fail(errs ...*field.Error) {
 	c.errs = append(c.errs, errs...)
+}
+
+// checkSyntax takes the findings of one of package validation's functions.
+func (c *converter) checkSyntax(path *field.Path, value string, problems []string) {
+	if len(problems) > 0 {
+		c.fail(field.Invalid(path, value, strings.Join(problems, "; ")))
+	}
 }
 
 func (c *converter) lose(path *field.Path, message string) {

@@ -63,7 +63,7 @@ func ToProviderSpec(spec MachineSpec, cluster Cluster, opts Options) (machinev1b
 		path := opts.Path.Child("spec")
 		provider = c.providerSpec(spec, path)
 		c.findMachineSpecLosses(spec, path)
-		c.noteClusterOnly(path)
+		c.noteAzureCluster(path)
 	}
 	losses, err := c.verdict(opts)
 	if err != nil {
@@ -112,12 +112,6 @@ func (c *converter) findMachineSpecLosses(spec MachineSpec, path *field.Path) {
 	returned := c.cloud.toClusterAPI(trial, trial.encodeProviderSpec(respelled, nil), nil)
 	for _, lost := range canonical.Diff(c.cloud.templateKind.Kind, c.document(respelled.provider()), c.document(returned.provider())) {
 		c.lose(path.Child(lost), "Machine API cannot say this")
-	}
-}
-
-func (c *converter) noteClusterOnly(path *field.Path) {
-	if c.cloud.clusterOnly != "" {
-		c.note(path, c.cloud.clusterOnly)
 	}
 }
 

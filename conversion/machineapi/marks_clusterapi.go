@@ -29,9 +29,12 @@ func rolesAsNodeRoles(labels map[string]string, selector *metav1.LabelSelector) 
 	return converted
 }
 
-func clusterAPISelector(selector metav1.LabelSelector) metav1.LabelSelector {
+func (c *converter) clusterAPISelector(selector metav1.LabelSelector) metav1.LabelSelector {
 	converted := selector.DeepCopy()
 	converted.MatchLabels = rolesAsNodeRoles(selector.MatchLabels, nil)
+	if _, tested := converted.MatchLabels[names.ClusterAPIClusterLabel]; tested {
+		converted.MatchLabels[names.ClusterAPIClusterLabel] = c.infraID
+	}
 	return *converted
 }
 
@@ -91,6 +94,8 @@ func (c *converter) clusterAPIMarks(source *machinev1beta1.MachineSet, selector 
 			c.note(nodePath.Child("annotations").Key(key), "reaches the Node only if Cluster API's --additional-sync-machine-annotations matches it")
 		}
 	}
+	c.noteLeaks(machine.Labels, node.Labels, labelReachesNode, machinePath.Child("labels"))
+	c.noteLeaks(machine.Annotations, node.Annotations, annotationReachesNode, machinePath.Child("annotations"))
 	c.noteOverridden(machine.Labels, labels, machinePath.Child("labels"))
 	c.noteOverridden(machine.Annotations, annotations, machinePath.Child("annotations"))
 
@@ -105,6 +110,14 @@ func (c *converter) noteIdentity(meta *machinev1beta1.ObjectMeta, path *field.Pa
 		"name": meta.Name != "", "generateName": meta.GenerateName != "",
 		"namespace": meta.Namespace != "", "ownerReferences": len(meta.OwnerReferences) > 0,
 	})
+}
+
+func (c *converter) noteLeaks(onMachine, onNode map[string]string, reachesNode func(key string) bool, path *field.Path) {
+	for key := range onMachine {
+		if _, meant := onNode[key]; !meant && reachesNode(key) {
+			c.note(path.Key(key), "Cluster API puts this on the Node as well as on the Machine")
+		}
+	}
 }
 
 func (c *converter) noteOverridden(onMachine, merged map[string]string, path *field.Path) {

@@ -74,7 +74,8 @@ func (c *converter) machineAPISelector(from *clusterv1.MachineSet) (selector met
 
 	narrowed := len(selector.MatchExpressions) < len(from.Spec.Selector.MatchExpressions)
 	for key := range from.Spec.Selector.MatchLabels {
-		narrowed = narrowed || isClusterAPIKey(key)
+		// Cluster API's controller adds the cluster's name to every selector, and Machine API has one cluster.
+		narrowed = narrowed || isClusterAPIKey(key) && key != names.ClusterAPIClusterLabel
 	}
 	// Cluster API's webhook fills an empty selector; Machine API's would match everything.
 	if !narrowed && len(selector.MatchLabels)+len(selector.MatchExpressions) > 0 {

@@ -12,6 +12,11 @@ type Cluster struct {
 	// AzureSubscriptionID is required for an Azure image or identity that is
 	// named relative to the subscription. The Infrastructure does not record it.
 	AzureSubscriptionID string
+	// AzureLocation, AzureVirtualNetwork and AzureLoadBalancer are the region, the
+	// network's name and the outbound load balancer's name. Cluster API has them on
+	// the AzureCluster, and Machine API in each provider spec. Those that are given
+	// are checked towards Cluster API, and written towards Machine API.
+	AzureLocation, AzureVirtualNetwork, AzureLoadBalancer string
 }
 
 // Options adjust a conversion. The zero value is the safest choice.

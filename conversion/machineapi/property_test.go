@@ -12,7 +12,9 @@ import (
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"pgregory.net/rapid"
 	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
@@ -35,10 +37,11 @@ var choices = map[string][]any{
 	"storageAccountURI": {"https://a"}, "storage.type": {"Local", "Volume"}, "sizeGiB": {1, 30}, "identity": {"None", "UserAssigned", "SystemAssigned"},
 	"capabilities": {"[switchdev]"}, "trusted": {"true", "false"}, "effect": {"NoSchedule", "NoExecute"},
 	"preDrain.name": {"drain", "example.com/drain"}, "preTerminate.name": {"one", "two"}, "owner": {"ops"},
+	"taints.key": {"a", "b", "node.kubernetes.io/unreachable"}, "taints.value": {"a", ""},
 }
 
 // required fields are always drawn, so that few specs are invalid.
-var required = []string{"sizeGiB", "storageAccountURI", "customerManaged", "effect", "owner", "preDrain.name", "preTerminate.name"}
+var required = []string{"sizeGiB", "storageAccountURI", "customerManaged", "effect", "taints.key", "owner", "preDrain.name", "preTerminate.name"}
 
 // random draws JSON that fits a Go type, with about half of its fields.
 func random(t *rapid.T, typ reflect.Type, parent, key string) any {
@@ -136,6 +139,35 @@ func TestAnyMachineAPISetReturns(t *testing.T) {
 				require.Regexp(t, `\.(ami\.id|image|osDisk\.diskSizeGB|ports|ports\[\d+\]\.network)$`, loss.Path)
 			}
 		}
+	})
+}
+
+// The webhooks of both APIs refuse a set that does not select its own machines.
+func TestASetStillSelectsItsMachines(t *testing.T) {
+	proptest.Check(t, func(t *rapid.T) {
+		requireSelected := func(selector *metav1.LabelSelector, machine labels.Set) {
+			parsed, err := metav1.LabelSelectorAsSelector(selector)
+			require.NoError(t, err)
+			require.True(t, parsed.Matches(machine), "%v does not select %v", parsed, machine)
+		}
+		marks := rapid.MapOfN(rapid.SampledFrom(mapKeys), rapid.SampledFrom([]string{"a", "worker", ""}), 1, 5)
+		set := aws.set(t, "", "")
+		machine, selector := marks.Draw(t, "machine labels"), metav1.LabelSelector{MatchLabels: map[string]string{}}
+		for _, key := range slices.Sorted(maps.Keys(machine)) {
+			switch rapid.IntRange(0, 2).Draw(t, "use of "+key) {
+			case 1:
+				selector.MatchLabels[key] = machine[key]
+			case 2:
+				selector.MatchExpressions = append(selector.MatchExpressions, metav1.LabelSelectorRequirement{Key: key, Operator: metav1.LabelSelectorOpExists})
+			}
+		}
+		set.Spec.Selector, set.Spec.Template.Labels, set.Spec.Template.Spec.Labels = selector, machine, marks.Draw(t, "node labels")
+
+		oneWay := machineapi.Options{AllowLoss: true, OneWay: true}
+		converted := aws.forward(t, set, oneWay)
+		requireSelected(&converted.MachineSet.Spec.Selector, converted.MachineSet.Spec.Template.Labels)
+		back := aws.back(t, converted, oneWay)
+		requireSelected(&back.Spec.Selector, back.Spec.Template.Labels)
 	})
 }
 

@@ -69,7 +69,7 @@ func (c *converter) saveMachineAPI(result ClusterAPISet, source *machinev1beta1.
 	}
 	// While result runs, source comes back paused whatever is saved.
 	if opts.Unpaused && source.Spec.AuthoritativeAPI == "" {
-		source.Spec.AuthoritativeAPI = machinev1beta1.MachineAuthorityClusterAPI
+		pauseMachineAPI(source)
 	}
 	plain := c.aside().plainMachineAPI(result, nil)
 	state := lossless.Save(c.document(source), c.document(plain), c.cloud.machineAPIUnits)
@@ -84,7 +84,7 @@ func (c *converter) saveClusterAPI(result *machinev1beta1.MachineSet, source Clu
 	}
 	// While result runs, source comes back paused whatever is saved.
 	if opts.Unpaused {
-		pause(source.MachineSet)
+		pauseClusterAPI(source.MachineSet)
 	}
 	plain := c.aside().plainClusterAPI(result, nil)
 	state := lossless.Save(c.namedDocument(source, source.Template.GetName()), c.namedDocument(plain, c.templateName(plain)), c.cloud.clusterAPIUnits)

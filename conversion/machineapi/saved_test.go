@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 )
@@ -59,6 +60,15 @@ func TestEditsToTheSetWin(t *testing.T) {
 	machine.Annotations["team"], original.Annotations["team"] = "web", "web"
 	machine.Spec.Taints, original.Taints = nil, nil
 	requireSameJSON(t, want, aws.back(t, converted, lossy))
+}
+
+func TestWhatClusterAPIAddsToALiveSetIsNoEdit(t *testing.T) {
+	original := aws.set(t, "", "")
+	converted := aws.forward(t, original, machineapi.Options{})
+	spec := &converted.MachineSet.Spec
+	spec.Deletion.Order = clusterv1.RandomMachineSetDeletionOrder            // its webhook
+	spec.Selector.MatchLabels[clusterv1.ClusterNameLabel] = spec.ClusterName // its controller
+	requireSameJSON(t, original, aws.back(t, converted, machineapi.Options{OneWay: true}))
 }
 
 func TestEditsToAMachineAPITwinWin(t *testing.T) {
@@ -119,38 +129,5 @@ func TestUnusableSavedState(t *testing.T) {
 		_, _, err := machineapi.ToClusterAPI(large, aws.cluster, lossy)
 		assert.Equal(t, path, errorPaths(t, err, ""))
 		aws.forward(t, large, machineapi.Options{AllowLoss: true, OneWay: true})
-	})
-}
-
-func FuzzProviderSpec(f *testing.F) {
-	for i, fixture := range fixtures {
-		f.Add(uint8(i), fixture.provider(f, "").Value.Raw)
-	}
-	f.Fuzz(func(t *testing.T, cloud uint8, raw []byte) {
-		fixture := fixtures[int(cloud)%len(fixtures)]
-		set := fixture.set(t, "", "")
-		set.Spec.Template.Spec.ProviderSpec.Value.Raw = raw
-		if converted, _, err := machineapi.ToClusterAPI(set, fixture.cluster, lossy); err == nil {
-			requireSameJSON(t, set, fixture.back(t, converted, lossy))
-		}
-	})
-}
-
-func FuzzSavedState(f *testing.F) {
-	converted := openStack.forward(f, openStack.set(f, "", markedSet), lossy)
-	set, template := openStack.native(f, "", "")
-	twin, _, err := machineapi.ToMachineAPI(set, template, openStack.cluster, lossy)
-	require.NoError(f, err)
-	f.Add(converted.MachineSet.Annotations[savedKey])
-	f.Add(twin.Annotations[savedKey])
-	f.Fuzz(func(t *testing.T, annotation string) {
-		set, twin := converted.MachineSet.DeepCopy(), twin.DeepCopy()
-		set.Annotations[savedKey], twin.Annotations[savedKey] = annotation, annotation
-		if result, _, err := machineapi.ToMachineAPI(set, converted.Template, openStack.cluster, lossy); err == nil {
-			assert.Equal(t, set.Name, result.Name)
-		}
-		if result, _, err := machineapi.ToClusterAPI(twin, openStack.cluster, lossy); err == nil {
-			assert.Equal(t, twin.Name, result.MachineSet.Name)
-		}
 	})
 }

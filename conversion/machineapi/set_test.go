@@ -65,6 +65,15 @@ func TestLossesOfASetsOwnFields(t *testing.T) {
 	}
 }
 
+func TestAMachinesMarksThatWillReachTheNodeAreNoted(t *testing.T) {
+	set := aws.set(t, "", `spec: {template: {
+		metadata: {labels: {node-role.kubernetes.io/spot: "", node-role.kubernetes.io/gpu: ""}, annotations: {node.cluster.x-k8s.io/a: b, team: ml}},
+		spec: {metadata: {labels: {node-role.kubernetes.io/gpu: ""}}}}}`)
+	_, losses, err := machineapi.ToClusterAPI(set, aws.cluster, machineapi.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, "annotations[node.cluster.x-k8s.io/a] labels[node-role.kubernetes.io/spot]", summary(losses, "spec.template.metadata."))
+}
+
 func TestANativeClusterAPISet(t *testing.T) {
 	set, template := aws.native(t, "", `spec: {machineNaming: {template: t}, template: {
 		metadata: {labels: {node-role.kubernetes.io/worker: "", node.cluster.x-k8s.io/tier: a, team: ml},
@@ -113,6 +122,7 @@ func TestNoSecondFleet(t *testing.T) {
 		converted, _, err := machineapi.ToMachineAPI(set, template, aws.cluster, paused)
 		require.NoError(t, err)
 		assert.Equal(t, machinev1beta1.MachineAuthorityClusterAPI, converted.Spec.AuthoritativeAPI)
+		assert.Equal(t, machinev1beta1.MachineAuthorityMachineAPI, converted.Spec.Template.Spec.AuthoritativeAPI, "the CRD's default")
 		converted.Spec.AuthoritativeAPI = machinev1beta1.MachineAuthorityMachineAPI
 		assert.Contains(t, aws.forward(t, converted, paused).MachineSet.Annotations, pausedKey)
 	})
@@ -225,6 +235,10 @@ func TestBadArguments(t *testing.T) {
 		{"metadata.name spec.template.spec.providerSpec.value", forward(&machinev1beta1.MachineSet{}, aws.cluster, lossy)},
 		{"spec.replicas", forward(aws.manifest(t, "", `spec: {replicas: two}`), aws.cluster, lossy)},
 		{"spec.deletePolicy", forward(aws.set(t, "", `spec: {deletePolicy: oldest}`), aws.cluster, lossy)},
+		{
+			"spec.template.spec.taints[0].key spec.template.spec.taints[0].value",
+			forward(aws.set(t, "", `spec: {template: {spec: {taints: [{value: a b, effect: NoSchedule}]}}}`), aws.cluster, lossy),
+		},
 		{"Options.ClusterName Options.Namespace", forward(set, aws.cluster, machineapi.Options{Namespace: "A", ClusterName: "B"})},
 		{"AWS", forward(set, aws.cluster, machineapi.Options{Customize: func(m *machineapi.MachineSpec) { m.AWS = nil }})},
 		{"AWSMachineTemplate.kind kind", back(nil, nil)},

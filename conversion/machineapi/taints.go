@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
@@ -21,6 +22,8 @@ func (c *converter) clusterAPITaints(taints []corev1.Taint, path *field.Path) []
 		if !slices.Contains(effects, taint.Effect) {
 			c.fail(field.NotSupported(at.Child("effect"), string(taint.Effect), effects))
 		}
+		c.checkSyntax(at.Child("key"), taint.Key, validation.IsQualifiedName(taint.Key))
+		c.checkSyntax(at.Child("value"), taint.Value, validation.IsValidLabelValue(taint.Value))
 		c.noteIgnored(at, present{"timeAdded": taint.TimeAdded != nil})
 		switch {
 		case slices.ContainsFunc(converted, func(t clusterv1.MachineTaint) bool { return t.Key == taint.Key && t.Effect == taint.Effect }):

@@ -1,8 +1,7 @@
 package machineapi
 
 import (
-	"slices"
-	"strings"
+	"cmp"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -68,23 +67,18 @@ func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, opts Options
 	if opts.Unpaused {
 		delete(result.MachineSet.Annotations, clusterv1.PausedAnnotation)
 	} else if source.Spec.AuthoritativeAPI != machinev1beta1.MachineAuthorityClusterAPI {
-		pause(result.MachineSet)
+		pauseClusterAPI(result.MachineSet)
 	}
 	c.saveMachineAPI(result, source, saved, opts)
 	return result
 }
 
 func (c *converter) validateOptions(opts Options) {
-	check := func(name, value string, problems ...[]string) {
-		if all := slices.Concat(problems...); len(all) > 0 {
-			c.fail(field.Invalid(field.NewPath("Options", name), value, strings.Join(all, "; ")))
-		}
+	if name := opts.Namespace; name != "" {
+		c.checkSyntax(field.NewPath("Options", "Namespace"), name, validation.IsDNS1123Label(name))
 	}
-	if opts.Namespace != "" {
-		check("Namespace", opts.Namespace, validation.IsDNS1123Label(opts.Namespace))
-	}
-	if opts.ClusterName != "" {
-		check("ClusterName", opts.ClusterName, validation.IsDNS1123Subdomain(opts.ClusterName), validation.IsValidLabelValue(opts.ClusterName))
+	if name := opts.ClusterName; name != "" {
+		c.checkSyntax(field.NewPath("Options", "ClusterName"), name, append(validation.IsDNS1123Subdomain(name), validation.IsValidLabelValue(name)...))
 	}
 }
 
@@ -101,13 +95,14 @@ func (c *converter) plainClusterAPI(source *machinev1beta1.MachineSet, root *fie
 		Spec: clusterv1.MachineSetSpec{
 			ClusterName: c.infraID,
 			Replicas:    clonePointer(source.Spec.Replicas),
-			Selector:    clusterAPISelector(source.Spec.Selector),
+			Selector:    c.clusterAPISelector(source.Spec.Selector),
+			// Cluster API's webhook would write the default, and it would then look like an edit.
 			Deletion: clusterv1.MachineSetDeletionSpec{Order: clusterv1.MachineSetDeletionOrder(
-				oneOf(c, root.Child("spec", "deletePolicy"), source.Spec.DeletePolicy, deletionOrders...))},
+				cmp.Or(oneOf(c, root.Child("spec", "deletePolicy"), source.Spec.DeletePolicy, deletionOrders...), "Random"))},
 		},
 	}
 	set.SetGroupVersionKind(clusterAPISetKind)
-	pause(set)
+	pauseClusterAPI(set)
 	set.Spec.Template = clusterv1.MachineTemplateSpec{
 		ObjectMeta: c.clusterAPIMarks(source, &set.Spec.Selector, root.Child("spec", "template")),
 		Spec: clusterv1.MachineSpec{
@@ -129,7 +124,7 @@ func (c *converter) plainClusterAPI(source *machinev1beta1.MachineSet, root *fie
 
 var deletionOrders = []string{"Random", "Newest", "Oldest"}
 
-func pause(set *clusterv1.MachineSet) {
+func pauseClusterAPI(set *clusterv1.MachineSet) {
 	if _, paused := set.Annotations[clusterv1.PausedAnnotation]; !paused {
 		set.Annotations = with(set.Annotations, clusterv1.PausedAnnotation, "")
 	}

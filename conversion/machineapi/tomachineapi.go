@@ -62,27 +62,46 @@ func (c *converter) readClusterAPI(set, template runtime.Object, root *field.Pat
 
 func (c *converter) toMachineAPI(source ClusterAPISet, opts Options) *machinev1beta1.MachineSet {
 	saved := c.takeSaved(source.MachineSet, opts.Path)
+	_, specPath := c.templatePaths(opts.Path)
+	if saved[machineAPIVersion].IsZero() {
+		c.noteAzureCluster(specPath)
+	} else {
+		c.azureCluster = azureCluster{} // The original's values return instead.
+	}
 	result := c.plainMachineAPI(source, opts.Path)
 	if len(c.errs) > 0 {
 		return nil
 	}
-	_, specPath := c.templatePaths(opts.Path)
 	c.findMachineSpecLosses(source.machineSpec(), specPath)
-	if saved[machineAPIVersion].IsZero() {
-		c.noteClusterOnly(specPath)
-	}
 	result = c.restoreMachineAPI(result, source, saved[machineAPIVersion])
 	result.Namespace = cmp.Or(opts.Namespace, result.Namespace)
 
 	_, sourcePaused := source.MachineSet.Annotations[clusterv1.PausedAnnotation]
-	authority := &result.Spec.AuthoritativeAPI
-	if opts.Unpaused && *authority == machinev1beta1.MachineAuthorityClusterAPI {
-		*authority = ""
-	} else if !opts.Unpaused && !sourcePaused {
-		*authority = machinev1beta1.MachineAuthorityClusterAPI
+	if opts.Unpaused {
+		unpauseMachineAPI(result)
+	} else if !sourcePaused {
+		pauseMachineAPI(result)
 	}
 	c.saveClusterAPI(result, source, saved, opts)
 	return result
+}
+
+// pauseMachineAPI also writes the default that a server which can pause a set gives its machines.
+func pauseMachineAPI(set *machinev1beta1.MachineSet) {
+	machine := &set.Spec.Template.Spec
+	set.Spec.AuthoritativeAPI = machinev1beta1.MachineAuthorityClusterAPI
+	machine.AuthoritativeAPI = cmp.Or(machine.AuthoritativeAPI, machinev1beta1.MachineAuthorityMachineAPI)
+}
+
+// unpauseMachineAPI leaves the defaults out, since other servers know neither field.
+func unpauseMachineAPI(set *machinev1beta1.MachineSet) {
+	if set.Spec.AuthoritativeAPI != machinev1beta1.MachineAuthorityClusterAPI {
+		return
+	}
+	set.Spec.AuthoritativeAPI = ""
+	if machine := &set.Spec.Template.Spec; machine.AuthoritativeAPI == machinev1beta1.MachineAuthorityMachineAPI {
+		machine.AuthoritativeAPI = ""
+	}
 }
 
 // plainMachineAPI maps the fields. The result is paused.
@@ -97,13 +116,13 @@ func (c *converter) plainMachineAPI(source ClusterAPISet, root *field.Path) *mac
 			Annotations: machineAPIAnnotations(from.Annotations),
 		},
 		Spec: machinev1beta1.MachineSetSpec{
-			Replicas:         clonePointer(from.Spec.Replicas),
-			MinReadySeconds:  valueOf(machine.MinReadySeconds),
-			DeletePolicy:     oneOf(c, root.Child("spec", "deletion", "order"), string(from.Spec.Deletion.Order), deletionOrders...),
-			AuthoritativeAPI: machinev1beta1.MachineAuthorityClusterAPI,
+			Replicas:        clonePointer(from.Spec.Replicas),
+			MinReadySeconds: valueOf(machine.MinReadySeconds),
+			DeletePolicy:    oneOf(c, root.Child("spec", "deletion", "order"), string(from.Spec.Deletion.Order), deletionOrders...),
 		},
 	}
 	set.SetGroupVersionKind(machineAPISetKind)
+	pauseMachineAPI(set)
 	c.setMachineAPIMarks(set, from, root.Child("spec", "template", "metadata"))
 
 	templatePath, specPath := c.templatePaths(root)

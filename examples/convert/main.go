@@ -39,6 +39,9 @@ func run(args []string, s cli.Streams) error {
 	flags := s.Flags(usage)
 	infrastructure := flags.String("infrastructure", "", "the `file` that 'oc get infrastructure cluster -o yaml' prints")
 	flags.StringVar(&cluster.AzureSubscriptionID, "subscription", "", "the `ID` of an Azure cluster's subscription")
+	flags.StringVar(&cluster.AzureLocation, "location", "", "an Azure cluster's `region`")
+	flags.StringVar(&cluster.AzureVirtualNetwork, "vnet", "", "the `name` of an Azure cluster's virtual network")
+	flags.StringVar(&cluster.AzureLoadBalancer, "load-balancer", "", "the `name` of an Azure cluster's outbound load balancer")
 	flags.BoolVar(&opts.AllowLoss, "allow-loss", false, "convert even if machines would behave differently")
 	flags.BoolVar(&opts.Unpaused, "unpaused", false, "print sets that start machines as soon as they are created")
 	flags.BoolVar(&opts.OneWay, "one-way", false, "save nothing for the way back")
@@ -75,7 +78,7 @@ func run(args []string, s cli.Streams) error {
 	if len(failures) > 0 {
 		return errors.Join(failures...)
 	}
-	return s.PrintYAML(converted)
+	return cli.PrintObjects(s, converted)
 }
 
 func convert(set *unstructured.Unstructured, templates templates, cluster machineapi.Cluster, opts machineapi.Options) ([]runtime.Object, []machineapi.Loss, error) {
