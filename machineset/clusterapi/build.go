@@ -3,6 +3,7 @@ package clusterapi
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -139,6 +140,9 @@ func (b *builder) convertSet(set *machineset.Set) (machineapi.ClusterAPISet, boo
 		b.reportErrors(err)
 		return converted, false
 	}
+	if source.Spec.DeletePolicy == "" {
+		converted.MachineSet.Spec.Deletion.Order = "" // The pool has no opinion, so an administrator may.
+	}
 	unsynced := b.report(losses, source)
 	if set.Autoscaling != nil {
 		b.annotateForAutoscaler(converted.MachineSet, *set.Autoscaling, source.Spec.Template.Spec.Labels, unsynced)
@@ -163,7 +167,11 @@ func (b *builder) relabel(set *machinev1beta1.MachineSet) {
 	labels := set.Spec.Template.Labels
 	delete(labels, names.ClusterLabel)
 	delete(labels, names.MachineSetLabel)
-	labels[identity], labels[names.NodeRolePrefix+"worker"] = set.Name, ""
+	labels[identity] = set.Name
+
+	nodeLabels := map[string]string{names.NodeRolePrefix + "worker": ""}
+	maps.Copy(nodeLabels, set.Spec.Template.Spec.Labels)
+	set.Spec.Template.Spec.Labels = nodeLabels
 }
 
 // ignitionVersion is that of the config in OpenShift's user-data Secrets.
@@ -233,6 +241,9 @@ func secretsOf(converted machineapi.ClusterAPISet) []types.NamespacedName {
 func templatePaths(keys []string) []string {
 	if i := slices.Index(keys, "acceleratedNetworking"); i >= 0 {
 		keys[i] = "networkInterfaces[0].acceleratedNetworking"
+	}
+	if i := slices.Index(keys, "subnet"); i >= 0 {
+		keys[i] = "networkInterfaces[0].subnetName"
 	}
 	return keys
 }

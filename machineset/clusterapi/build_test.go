@@ -178,6 +178,12 @@ func TestLabelsThatMissTheNodeAreReportedOnce(t *testing.T) {
 	assert.Subset(t, firstSet(result).Spec.Template.Labels, pool.NodeLabels)
 }
 
+func TestMachineLabelsThatReachTheNodeAreReported(t *testing.T) {
+	pool := workers()
+	pool.MachineLabels = map[string]string{"team": "web", "node.cluster.x-k8s.io/tier": "a"}
+	assert.Equal(t, []string{"pool.machineLabels[node.cluster.x-k8s.io/tier]"}, warned(build(t, pool, onAWS("a", "b"), clusterapi.Options{})))
+}
+
 func TestOpenStackSaysWhatClusterAPIWillNotDo(t *testing.T) {
 	assert.Equal(t, []string{"pool.platform.openstack.serverGroup"}, warned(build(t, workers(), onOpenStack("x", "y"), clusterapi.Options{})))
 

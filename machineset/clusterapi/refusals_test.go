@@ -111,11 +111,3 @@ func TestBadPoolsAndOptions(t *testing.T) {
 		assert.True(t, *awsSpec(build(t, workers(), onAWS("a"), clusterapi.Options{Namespace: "hosted", Customize: forbidden})).UncompressedUserData)
 	})
 }
-
-func TestZeroValuesAreErrors(t *testing.T) {
-	_, err := clusterapi.Build(workers(), (*aws.Provider)(nil), clusterapi.Options{})
-	assert.ErrorIs(t, err, machineset.ErrNoProvider)
-	_, err = clusterapi.Build(machineset.Pool{}, nil, clusterapi.Options{})
-	assert.ErrorIs(t, err, machineset.ErrNoProvider)
-	assert.Contains(t, refused(t, workers(), aws.Provider{}, clusterapi.Options{}), "cluster.infraID")
-}

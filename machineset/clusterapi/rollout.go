@@ -103,7 +103,13 @@ func (r Rollout) split(sets []machineset.Set, path *field.Path) ([]pace, []machi
 	for i, set := range sets {
 		rank, _ := slices.BinarySearch(keys, set.FailureDomain.Key)
 		paces[i] = pace{surges[rank], unavailables[rank]}
-		if !paces[i].stalls(set) {
+		// A surge is needed at the smallest size. Without one, a percentage that
+		// works at the largest is kept: below that, Cluster API removes one machine.
+		machines := set.Replicas
+		if poolSurge == 0 && set.Autoscaling != nil {
+			machines = set.Autoscaling.Max
+		}
+		if !paces[i].stalls(machines) {
 			continue
 		}
 		if raised++; poolSurge > 0 {
@@ -137,17 +143,13 @@ func spread(bound *intstr.IntOrString, zones int) ([]intstr.IntOrString, error) 
 	return bounds, err
 }
 
-// stalls says that both bounds come to zero with the set at its largest. Cluster
-// API rounds a percentage up for the surge and down for unavailability.
-func (p pace) stalls(set machineset.Set) bool {
+// stalls says that both bounds come to zero for so many machines. Cluster API
+// rounds a percentage up for the surge and down for unavailability.
+func (p pace) stalls(machines int32) bool {
 	surge, _ := amount(&p.surge)
 	unavailable, _ := amount(&p.unavailable)
 	if !isPercentage(&p.unavailable) {
 		return surge == 0 && unavailable == 0
-	}
-	machines := set.Replicas
-	if set.Autoscaling != nil {
-		machines = set.Autoscaling.Max
 	}
 	return surge == 0 && int64(unavailable)*int64(max(machines, 1)) < 100
 }

@@ -79,6 +79,16 @@ func TestRolloutsAreSplitOverZones(t *testing.T) {
 	}
 }
 
+func TestAnAutoscaledZoneCanSurgeAtItsMinimum(t *testing.T) {
+	pool := workers()
+	pool.Autoscaling = &machineset.Autoscaling{Min: 2, Max: 40}
+	at := func(surge string) []string {
+		return paces(build(t, pool, onAWS("a", "b"), clusterapi.Options{Deployments: rollout(surge, "10%")}))
+	}
+	assert.Equal(t, []string{"+1 -10%", "+1 -10%"}, at("1"))
+	assert.Equal(t, []string{"+0 -10%", "+0 -10%"}, at("0"))
+}
+
 func TestReorderingZonesKeepsEachZonesPace(t *testing.T) {
 	options := clusterapi.Options{Deployments: rollout("4", "1")}
 	reordered := paces(build(t, workers(), onAWS("c", "b", "a"), options))
