@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/poolwright/poolwright/examples/internal/cli"
 	"github.com/poolwright/poolwright/examples/internal/pools"
@@ -44,8 +45,8 @@ func run(args []string, s cli.Streams) error {
 		return err
 	case file != "" && *liveFile == "":
 		return errors.New("give the cluster's objects with -live; an empty file means that there are none")
-	case file == "-" && *liveFile == "-":
-		return errors.New("standard input can be -live or the install-config, not both")
+	case *liveFile == "-" && slices.Contains([]string{file, flags.Lookup("facts").Value.String(), flags.Lookup("stream").Value.String()}, "-"):
+		return errors.New("standard input can be -live or another file, not both")
 	}
 	install, err := facts.Load(s, file)
 	if err != nil {
@@ -65,6 +66,11 @@ func run(args []string, s cli.Streams) error {
 	changes, err := plan.Diff(want, live, options)
 	if err != nil {
 		return err
+	}
+	for _, status := range changes.Pools[len(want):] {
+		if len(status.Zones) == 0 {
+			s.Notef("warning: owner %q has no set of pool %q to delete", options.Owner, status.Pool.Name)
+		}
 	}
 	if *asJSON {
 		return printJSON(s, changes)
