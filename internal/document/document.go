@@ -25,11 +25,13 @@ func Split(data []byte) ([]json.RawMessage, error) {
 		return documents, nil
 	}
 	documents, err = splitYAML(text)
-	if err != nil && bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+	if err != nil && looksLikeJSON(text) {
 		return nil, fmt.Errorf("neither JSON (%w) nor YAML (%w)", jsonErr, err)
 	}
 	return documents, err
 }
+
+func looksLikeJSON(text []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) }
 
 // One is Split for a file that must hold exactly one document.
 func One(data []byte) (json.RawMessage, error) {
@@ -68,7 +70,7 @@ func splitYAML(text []byte) ([]json.RawMessage, error) {
 		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return nil, err
+			return nil, withLikelyCause(err, text)
 		}
 		value, err := expansion.value(&root, 0)
 		if err != nil {

@@ -53,3 +53,26 @@ func firstInvalidLine(data []byte) int {
 	}
 	return number
 }
+
+const noBreakSpace = "\u00a0"
+
+// withLikelyCause adds to a syntax error what an editor, a chat or a web page
+// may have put in the text, since the eye misses it and the parser does not name it.
+func withLikelyCause(err error, text []byte) error {
+	if looksLikeJSON(text) {
+		return err
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		number++
+		switch line = bytes.TrimLeft(line, " "); {
+		case bytes.HasPrefix(line, []byte("```")):
+			return fmt.Errorf("%w; line %d is a Markdown fence, so remove it", err, number)
+		case bytes.HasPrefix(line, []byte("\t")):
+			return fmt.Errorf("%w; line %d is indented with a tab, so use spaces", err, number)
+		case bytes.Contains(line, []byte(noBreakSpace)):
+			return fmt.Errorf("%w; line %d has a no-break space, so replace it with a space", err, number)
+		}
+	}
+	return err
+}

@@ -3,6 +3,7 @@ package document
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -74,6 +75,10 @@ func (e *expansion) mapping(node *yaml.Node, depth int) (map[string]any, error) 
 		}
 		if key.Kind != yaml.ScalarNode {
 			return nil, fmt.Errorf("line %d: a key must be plain text", key.Line)
+		}
+		if key.Style == 0 && strings.HasPrefix(key.Value, noBreakSpace) {
+			// It looks indented but is not, so the key would land in another section and be ignored.
+			return nil, fmt.Errorf("line %d is indented with no-break spaces; replace them with spaces", key.Line)
 		}
 		if e.aliases > 0 || key != node.Content[i] {
 			e.charge(key)
