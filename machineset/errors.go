@@ -1,6 +1,7 @@
 package machineset
 
 import (
+	"fmt"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -13,11 +14,17 @@ import (
 // not control: those start with "cluster" or "image".
 type FieldErrors field.ErrorList
 
-// Error gives one problem per line.
+const maxErrorLines = 100
+
+// Error gives one problem per line, and after the first 100 only counts them.
 func (e FieldErrors) Error() string {
-	lines := make([]string, 0, len(e))
-	for _, err := range e.Unwrap() {
+	errs := e.Unwrap()
+	var lines []string
+	for _, err := range errs[:min(len(errs), maxErrorLines)] {
 		lines = append(lines, err.Error())
+	}
+	if more := len(errs) - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	return strings.Join(lines, "\n")
 }

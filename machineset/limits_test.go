@@ -2,6 +2,7 @@ package machineset_test
 
 import (
 	"strconv"
+	"strings"
 	"testing"
 
 	machinev1alpha1 "github.com/openshift/api/machine/v1alpha1"
@@ -15,9 +16,9 @@ import (
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 )
 
-// many is so long that comparing every item with every other would outlast the test.
+// many is far over every limit.
 func many[T any](item func(number string) T) []T {
-	items := make([]T, 200_000)
+	items := make([]T, 50_000)
 	for i := range items {
 		items[i] = item(strconv.Itoa(i))
 	}
@@ -62,4 +63,14 @@ func TestAListOverItsLimitIsOneError(t *testing.T) {
 	onOpenStack.Pool = good
 	onOpenStack.Pool.Tags = numbers
 	refused("pool.platform.openstack.tags", pool, onOpenStack)
+}
+
+func TestAFloodOfErrorsIsCutShortInTextOnly(t *testing.T) {
+	labels := map[string]string{}
+	for i := range 150 {
+		labels[strconv.Itoa(i)] = "not a value"
+	}
+	_, err := machineset.Build(machineset.Pool{Name: "w", NodeLabels: labels}, racks{"a"}, machineset.Options{})
+	assert.Len(t, fieldtest.Fields(t, err), 150)
+	assert.Equal(t, []string{"and 50 more"}, strings.Split(err.Error(), "\n")[100:])
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/openstack"
 )
 
@@ -143,4 +144,24 @@ func learn(like machineset.Provider, live []machinev1beta1.MachineSet) (machines
 		learned, err := openstack.Learn(live)
 		return learned.Pool, learned.Provider, learned.Dropped, err
 	}
+}
+
+func FuzzLearn(f *testing.F) {
+	providers := []machineset.Provider{machinesettest.AWS(), machinesettest.Azure(), machinesettest.OpenStack()}
+	var models []machinev1beta1.MachineSet
+	for _, provider := range providers {
+		result, err := machineset.Build(machinesettest.Pool(), provider, machineset.Options{})
+		require.NoError(f, err)
+		models = append(models, fieldtest.Live(result)[0])
+		f.Add(result.MachineSets()[0].Spec.Template.Spec.ProviderSpec.Value.Raw)
+	}
+	f.Fuzz(func(t *testing.T, providerSpec []byte) {
+		for i, like := range providers {
+			set := models[i].DeepCopy()
+			set.Spec.Template.Spec.ProviderSpec.Value.Raw = providerSpec
+			if pool, provider, _, err := learn(like, []machinev1beta1.MachineSet{*set, models[i]}); err == nil {
+				assert.NotEmpty(t, build(t, pool, provider).Sets)
+			}
+		}
+	})
 }
