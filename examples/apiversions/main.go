@@ -46,7 +46,7 @@ func run(args []string, s cli.Streams) error {
 			return fmt.Errorf("%s: object %d: %w", cli.Label(file), i+1, err)
 		}
 	}
-	return s.PrintYAML(objects)
+	return cli.PrintObjects(s, objects)
 }
 
 func convert(obj runtime.Object) (runtime.Object, error) {

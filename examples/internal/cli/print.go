@@ -8,9 +8,6 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// PrintYAML is PrintObjects for a list of runtime.Object.
-func (s Streams) PrintYAML(objects []runtime.Object) error { return PrintObjects(s, objects) }
-
 // PrintObjects writes objects to standard output as YAML documents.
 func PrintObjects[T runtime.Object](s Streams, objects []T) error {
 	documents := make([][]byte, len(objects))
