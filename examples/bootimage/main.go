@@ -48,6 +48,7 @@ func run(args []string, s cli.Streams) error {
 	if err != nil {
 		return err
 	}
+	warnOfOverlooked(s, given.objects, objects)
 
 	// A bad object is among the decisions too, so print them before failing.
 	decisions, bad := bootimage.UpdateAll(streams, objects, options)

@@ -75,6 +75,19 @@ func TestAnEarlierUploadIsReplaced(t *testing.T) {
 	}
 }
 
+func TestWhatIsOverlookedGetsAWarning(t *testing.T) {
+	const template = "\n---\n{apiVersion: infrastructure.cluster.x-k8s.io/v1beta2, kind: AWSMachineTemplate}"
+	for input, want := range map[string]string{
+		string(sampleObjects) + template: "",
+		"":                               "warning: standard input holds no objects\n",
+		strings.Replace(string(sampleObjects), "kind: MachineSet", "kind: machineset", 2): `warning: ignoring objects of kind "machineset.machine.openshift.io", which is no set of machines` + "\n",
+	} {
+		var warnings bytes.Buffer
+		require.NoError(t, run([]string{"-stream", "stream.json", "-"}, cli.Streams{In: strings.NewReader(input), Out: io.Discard, Err: &warnings}))
+		assert.Equal(t, want, warnings.String())
+	}
+}
+
 func TestBadInput(t *testing.T) {
 	piped := []string{"-stream", "stream.json", "-"}
 	for want, test := range map[string]struct {
