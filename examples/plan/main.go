@@ -60,6 +60,9 @@ func run(args []string, s cli.Streams) error {
 	if err != nil {
 		return err
 	}
+	if len(live) == 0 {
+		s.Notef("warning: %s holds no objects, so the cluster is taken to have none", cli.Label(*liveFile))
+	}
 	for _, name := range deleted {
 		options.Delete = append(options.Delete, plan.PoolID{Cluster: want[0].Cluster.InfraID, Name: name})
 	}

@@ -76,6 +76,12 @@ func TestDelete(t *testing.T) {
 	assert.Equal(t, "warning: owner \"poolwright\" has no set of pool \"odl\" to delete\n", notes)
 }
 
+func TestAnEmptyFileIsAnEmptyClusterWithAWarning(t *testing.T) {
+	writes, notes := writesFor(t, "")
+	assert.Len(t, writes, 3)
+	assert.Contains(t, notes, "holds no objects")
+}
+
 func TestBadInput(t *testing.T) {
 	for _, c := range []struct{ stdin, args, message string }{
 		{"", "install-config.yaml", "give the cluster's objects with -live"},

@@ -12,7 +12,8 @@ import (
 	"github.com/poolwright/poolwright/machineset/plan"
 )
 
-// diffOf returns a Diff of that many running pools with ten sets each. Every tenth pool has a new instance type.
+// diffOf returns a Diff of that many running pools with ten sets each.
+// In each pool one set is to grow, and in every third the instance type changes.
 func diffOf(t testing.TB, a api, pools int) func() {
 	var running, want []machineset.Result
 	for i := range pools {
@@ -23,7 +24,8 @@ func diffOf(t testing.TB, a api, pools int) func() {
 		}
 		pool := machineset.Pool{Name: fmt.Sprint("pool", i), Replicas: new(int32(20))}
 		running = append(running, build(t, a, pool, provider))
-		if i%10 == 0 {
+		pool.Replicas = new(int32(21))
+		if i%3 == 2 {
 			provider.Pool.InstanceType = onAWS.types[1]
 		}
 		want = append(want, build(t, a, pool, provider))
@@ -37,13 +39,13 @@ func diffOf(t testing.TB, a api, pools int) func() {
 	return func() {
 		changes, err := plan.Diff(want, live, plan.Options{})
 		require.NoError(t, err)
-		require.Len(t, setWrites(changes), pools)
+		require.EqualValues(t, pools, changes.Added)
 	}
 }
 
 func TestAllocationsAreLinear(t *testing.T) {
 	for _, a := range []api{machineAPI, deployments} {
-		small, large := testing.AllocsPerRun(1, diffOf(t, a, 10)), testing.AllocsPerRun(1, diffOf(t, a, 100))
+		small, large := testing.AllocsPerRun(1, diffOf(t, a, 3)), testing.AllocsPerRun(1, diffOf(t, a, 30))
 		assert.LessOrEqual(t, large, 11*small, a)
 	}
 }

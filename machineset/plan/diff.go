@@ -16,7 +16,7 @@ var (
 	// ErrInvalidPool is about a build result or a PoolID: one that is empty, as a
 	// failed build's is, or that names a pool twice.
 	ErrInvalidPool = errors.New("invalid pool")
-	// ErrInvalidObject is about a live object that is nil or a list, has no kind or name, or is given twice.
+	// ErrInvalidObject is about a live object that is nil or a list, lacks a proper kind or a name, or is given twice.
 	ErrInvalidObject = errors.New("invalid live object")
 )
 

@@ -127,7 +127,9 @@ func TestBadPoolsAreErrors(t *testing.T) {
 
 func TestBadLiveObjectsAreErrors(t *testing.T) {
 	w := newWorld(t, onAWS, machineAPI).start()
-	nameless, stale := w.set("a"), w.set("a")
+	nameless, stale, miscased, mistyped := w.set("a"), w.set("a"), w.set("a"), w.set("a")
+	miscased.SetKind("Machineset")
+	mistyped.SetKind("MachineSet.")
 	nameless.SetName("")
 	stale.SetResourceVersion("0")
 	list := &unstructured.UnstructuredList{Items: []object{*w.set("a")}}
@@ -136,13 +138,15 @@ func TestBadLiveObjectsAreErrors(t *testing.T) {
 		obj     runtime.Object
 		message string
 	}{
-		"nil":           {nil, "is nil"},
-		"a nil pointer": {(*machinev1beta1.MachineSet)(nil), "is nil"},
-		"no kind":       {&object{}, "lacks apiVersion or kind"},
-		"no name":       {nameless, "needs a name"},
-		"two versions":  {stale, "given twice"},
-		"a list":        {list, "pass its items"},
-		"a typed list":  {&machinev1beta1.MachineSetList{}, "pass its items"},
+		"nil":             {nil, "is nil"},
+		"a nil pointer":   {(*machinev1beta1.MachineSet)(nil), "is nil"},
+		"no kind":         {&object{}, "lacks apiVersion or kind"},
+		"no name":         {nameless, "needs a name"},
+		"two versions":    {stale, "given twice"},
+		"a miscased kind": {miscased, `the kind "Machineset"`},
+		"a mistyped kind": {mistyped, `the kind "MachineSet."`},
+		"a list":          {list, "pass its items"},
+		"a typed list":    {&machinev1beta1.MachineSetList{}, "pass its items"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := plan.Diff(w.want(), []runtime.Object{w.set("a"), c.obj}, w.options)

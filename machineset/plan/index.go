@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -130,12 +131,8 @@ func (x *index) add(position int, obj runtime.Object) error {
 	if err != nil {
 		return fmt.Errorf("%w: number %d: %w", ErrInvalidObject, position+1, err)
 	}
-	if strings.HasSuffix(kind.Kind, "List") {
-		// Ignoring it would make a pool look absent, and its deletion done.
-		return fmt.Errorf("%w: number %d is a %s; pass its items", ErrInvalidObject, position+1, kind.Kind)
-	}
 	if id := (objectID{GroupKind: kind.GroupKind()}); !id.isSet() && !id.isTemplate() && id.GroupKind != machineAutoscaler {
-		return nil
+		return checkIgnorable(position, kind.Kind)
 	}
 	content, err := object.Copy(obj)
 	if err != nil {
@@ -161,6 +158,20 @@ func (x *index) add(position int, obj runtime.Object) error {
 		x.autoscalers[target] = append(x.autoscalers[target], it)
 	case it.id.isSet() && it.id.isClusterAPI():
 		x.users[it.templateID()] = append(x.users[it.templateID()], it)
+	}
+	return nil
+}
+
+var kindSyntax = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
+
+// checkIgnorable refuses what may stand for a set. Ignoring that would make its pool look absent, and a deletion done.
+func checkIgnorable(position int, kind string) error {
+	miscased := func(known string) bool { return kind != known && strings.EqualFold(kind, known) }
+	switch {
+	case strings.HasSuffix(kind, "List"):
+		return fmt.Errorf("%w: number %d is a %s; pass its items", ErrInvalidObject, position+1, kind)
+	case !kindSyntax.MatchString(kind) || slices.ContainsFunc([]string{machineSetKind, machineDeploymentKind, autoscalerKind}, miscased):
+		return fmt.Errorf("%w: number %d has the kind %q; spell it as the API does, as in MachineSet", ErrInvalidObject, position+1, kind)
 	}
 	return nil
 }

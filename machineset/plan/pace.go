@@ -18,10 +18,16 @@ func (p *pool) pace() {
 		}
 		targets += int64(m.target.replicas)
 		m.incoming = m.unreadyIncoming()
-		awaited += int64(m.incoming) + int64(m.lack())
-		if !m.frozen {
+		awaited += int64(m.incoming)
+		if m.frozen {
+			awaited += int64(m.lack())
+			continue
+		}
+		surplus += int64(m.surplus())
+		// A set that was only just scaled down may still have the machines that it lacks.
+		if m.ready() < m.target.replicas {
+			awaited += int64(m.lack())
 			m.incoming += m.lack()
-			surplus += int64(m.surplus())
 		}
 	}
 	release := surplus
@@ -46,9 +52,9 @@ func (p *pool) pace() {
 // step sets a member's next size, and returns how many of the released machines that takes.
 func (p *pool) step(m *member, release, awaited int64) (taken int32) {
 	if m.frozen {
-		m.next = m.now
+		m.next, m.heldMax = m.now, m.record.Max
 		if !p.autoscaled {
-			m.next.bounds = nil
+			m.next.bounds, m.heldMax = nil, nil
 		}
 		return 0
 	}
@@ -60,7 +66,7 @@ func (p *pool) step(m *member, release, awaited int64) (taken int32) {
 	m.next.replicas = m.now.replicas - taken
 	// The bounds must allow the machines that stay, or the autoscaler would undo the wait.
 	if bounds := m.target.bounds; bounds != nil {
-		m.next.bounds = &machineset.Autoscaling{Min: bounds.Min, Max: m.next.replicas}
+		m.next.bounds, m.heldMax = &machineset.Autoscaling{Min: bounds.Min, Max: m.next.replicas}, &bounds.Max
 	} else if bounds := m.now.bounds; bounds != nil && p.autoscaled {
 		m.next.bounds = &machineset.Autoscaling{Min: min(bounds.Min, m.next.replicas), Max: max(bounds.Max, m.next.replicas)}
 	}

@@ -14,7 +14,7 @@ const record = annotation + plan.RecordAnnotation
 
 // These records are in users' clusters. Later releases must go on reading them.
 const (
-	pinnedSetRecord        = `{"version":1,"zone":"us-east-1a","architecture":"amd64",` +
+	pinnedSetRecord = `{"version":1,"zone":"us-east-1a","architecture":"amd64",` +
 		`"fields":{"metadata":{"annotations":{"poolwright.io/failure-domain":{},"poolwright.io/owner":{}},` +
 		`"labels":{"machine.openshift.io/cluster-api-cluster":{},"poolwright.io/pool":{}}},` +
 		`"spec":{"template":{"metadata":{"labels":{"machine.openshift.io/cluster-api-machine-role":{},"machine.openshift.io/cluster-api-machine-type":{}}},` +
@@ -60,6 +60,7 @@ func TestARecordThatCannotBeReadStopsItsSet(t *testing.T) {
 	for text, cure := range map[string]string{
 		`{"version":2,"fields":[]}`:   "upgrade the operator",
 		`{"version":1`:                "remove the annotation",
+		`{"version":1,"max":-1}`:      "remove the annotation",
 		`{}`:                          "remove the annotation",
 		`{"version":1,"incoming":-1}`: "remove the annotation",
 
@@ -97,7 +98,7 @@ func TestALostRecordStartsAgainAndRemovesNothing(t *testing.T) {
 func FuzzRecord(f *testing.F) {
 	for _, seed := range []string{
 		pinnedSetRecord, pinnedAutoscalerRecord, "", "null", `{"version":2}`,
-		`{"version":1,"zone":"z","architecture":"arm64","autoscaled":true,"incoming":2147483647,"late":true}`,
+		`{"version":1,"zone":"z","architecture":"arm64","autoscaled":true,"incoming":2147483647,"max":0,"late":true}`,
 		`{"version":1,"fields":{"metadata":{"name":{},"uid":{}},"spec":{"selector":{},"template":null}},"machineSpec":{"tags":{"[]":{}}}}`,
 	} {
 		f.Add(seed, false)

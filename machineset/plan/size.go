@@ -40,13 +40,21 @@ func (p *pool) setTargets() {
 		}
 		return
 	}
-	maxima := spread(p.bounds.Max, seatsOf(staying, p.bounds.Max, func(m *member) int32 { return m.now.span().Max }))
+	maxima := spread(p.bounds.Max, seatsOf(staying, p.bounds.Max, (*member).shareOfMax))
 	seats := seatsOf(staying, p.bounds.Min, func(m *member) int32 { return m.now.span().Min })
 	minima := spread(p.bounds.Min, limitTo(seats, maxima, p.bounds.Min))
 	for i, m := range staying {
 		m.target = size{min(max(m.now.replicas, minima[i]), maxima[i]), &machineset.Autoscaling{Min: minima[i], Max: maxima[i]}}
 		m.late = m.late && (isBehind(minima, i) || isBehind(maxima, i))
 	}
+}
+
+// shareOfMax sees through a maximum that pace raised, which would otherwise sway the next split.
+func (m *member) shareOfMax() int32 {
+	if m.record.Max != nil {
+		return *m.record.Max
+	}
+	return m.now.span().Max
 }
 
 // joinsByFacts says that the facts, not the pool's author, added a set to a running pool.

@@ -102,6 +102,14 @@ func TestAStatusOlderThanTheSpecReleasesNothing(t *testing.T) {
 	assert.Equal(t, []string{"Delete set c"}, w.steps(w.plan()))
 }
 
+func TestMachinesThatASetStillHasAreNotAwaited(t *testing.T) {
+	w := newWorld(t, onAWS, machineAPI).start()
+	w.edit(w.set("a"), replicas, int64(0))
+	w.edit(w.set("b"), replicas, int64(2))
+	w.apply()
+	assert.Equal(t, "a=1 b=1 c=1", w.sizes())
+}
+
 func TestShrinkAtOnceStillGrowsFirst(t *testing.T) {
 	onEachAPI(t, func(t *testing.T, w *world) {
 		w.start()
@@ -237,6 +245,23 @@ func TestACapThatFallsIsDeferredOrReported(t *testing.T) {
 
 		w.deletePool()
 		assert.EqualValues(t, 2, busy(w, 0).Removed, "with a minimum of zero there is nothing to wait for")
+	})
+}
+
+func TestAMaximumThatIsRaisedToWaitDoesNotSwayTheSplit(t *testing.T) {
+	onEachAPI(t, func(t *testing.T, w *world) {
+		w.zones = "ba"
+		w.autoscale(2, 7)
+		w.apply()
+		w.edit(w.set("a"), replicas, int64(5))
+		w.edit(w.set("b"), replicas, int64(0))
+		w.zones = "ab"
+		w.apply()
+		assert.Equal(t, "a=5[1,5] b=1[1,4]", w.sizes())
+		assert.Contains(t, get(w.set("a"), record), `"max":3,`)
+		w.cluster.MakeReady()
+		w.apply()
+		assert.Equal(t, "a=3[1,3] b=1[1,4]", w.sizes())
 	})
 }
 

@@ -68,10 +68,9 @@ func (p *pool) resolveSpec(m *member) {
 		liveType: instanceTypeOf(live), builtType: instanceTypeOf(built),
 	}
 	if live != nil {
-		m.spec.value = p.mergeSpec(m, kind, live, built)
-	}
-	if m.live != nil {
-		m.spec.changed = canonical.Diff(kind, live, m.spec.value)
+		m.spec.value, m.spec.changed = p.mergeSpec(m, kind, live, built)
+	} else if m.live != nil {
+		m.spec.changed = canonical.Diff(kind, nil, built)
 	}
 	m.spec.nextType = instanceTypeOf(m.spec.value)
 	if m.want.template != nil {
@@ -79,9 +78,10 @@ func (p *pool) resolveSpec(m *member) {
 	}
 }
 
-func (p *pool) mergeSpec(m *member, kind string, live, built map[string]any) map[string]any {
+// mergeSpec returns the spec to have, and where it differs from the live one.
+func (p *pool) mergeSpec(m *member, kind string, live, built map[string]any) (spec map[string]any, changed []string) {
 	if len(canonical.Diff(kind, live, built)) == 0 {
-		return live
+		return live, nil
 	}
 	want := runtime.DeepCopyJSON(built)
 	if architecture := m.record.Architecture; architecture == "" || architecture == p.result.Pool.Architecture {
@@ -98,13 +98,13 @@ func (p *pool) mergeSpec(m *member, kind string, live, built map[string]any) map
 	if len(foreign) > 0 {
 		p.note(Kept, ForeignFields, m.live.id, "the pool does not ask for these fields of the machine spec, and did not write them", foreign...)
 	}
-	switch {
-	case len(canonical.Diff(kind, live, merged)) == 0:
-		return live
+	switch changed = canonical.Diff(kind, live, merged); {
+	case len(changed) == 0:
+		return live, nil
 	case len(foreign) == 0 && m.want.template != nil:
-		return want // with the empty values that a template's schema may require
+		return want, changed // with the empty values that a template's schema may require
 	}
-	return merged
+	return merged, changed
 }
 
 // keepDefaults gives the defaulted fields their live values.

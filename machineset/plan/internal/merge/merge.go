@@ -2,7 +2,6 @@ package merge
 
 import (
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/poolwright/poolwright/internal/canonical"
@@ -153,7 +152,7 @@ func mergeOwnList(live, want []any, wrote Fields) []any {
 }
 
 func sameMeaning(a, b any) bool {
-	return reflect.DeepEqual(a, b) || len(canonical.Diff("", map[string]any{"": a}, map[string]any{"": b})) == 0
+	return equal(a, b) || len(canonical.Diff("", map[string]any{"": a}, map[string]any{"": b})) == 0
 }
 
 // sameSubject says that two items are about the same disk, network or group.

@@ -1,7 +1,7 @@
 package merge
 
 import (
-	"reflect"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -16,7 +16,7 @@ func Paths(a, b map[string]any) []string {
 }
 
 func appendPaths(paths []string, path *field.Path, key string, a, b any) []string {
-	if isEmpty(a) && isEmpty(b) || reflect.DeepEqual(a, b) {
+	if isEmpty(a) && isEmpty(b) || equal(a, b) {
 		return paths
 	}
 	objectA, isObjectA := a.(map[string]any)
@@ -40,6 +40,19 @@ func appendPaths(paths []string, path *field.Path, key string, a, b any) []strin
 		}
 	}
 	return paths
+}
+
+// equal is reflect.DeepEqual for decoded JSON, without its allocations.
+func equal(a, b any) bool {
+	switch a := a.(type) {
+	case map[string]any:
+		b, ok := b.(map[string]any)
+		return ok && maps.EqualFunc(a, b, equal)
+	case []any:
+		b, ok := b.([]any)
+		return ok && slices.EqualFunc(a, b, equal)
+	}
+	return a == b
 }
 
 // DropEmpties removes, in place, the nulls and empty containers that Go's zero values leave in an object.
