@@ -37,6 +37,8 @@ func generalProviders(t *testing.T) providers {
 	ownVPC.Subnets = []aws.Subnet{{ID: "subnet-0a", Zone: "us-east-1a"}, {ID: "subnet-0b", Zone: "us-east-1b"}}
 	zoneless := azureCluster()
 	zoneless.Zones, zoneless.Zoneless, zoneless.OutboundType = nil, true, azure.UserDefinedRouting
+	zoneless.VirtualNetwork, zoneless.NetworkResourceGroup = "shared", "networks"
+	zoneless.Compute.Subnets, zoneless.ControlPlane.Subnets = []string{"nodes"}, []string{"masters"}
 	dualStack := openStackCluster()
 	dualStack.ConfigDrive = true
 	dualStack.Port = &openstack.Port{Network: servergroup.Filter{ID: someID}, Subnets: []servergroup.Filter{{ID: otherID}, {Name: "v6"}}}
@@ -71,7 +73,7 @@ func computeProviders(t *testing.T) providers {
 
 	all := generalProviders(t)
 	all["aws spot"] = onAWS(t, awsCluster(), `spotMarketOptions: {}`)
-	all["aws capacity block"] = onAWS(t, awsCluster(), `capacityReservation: {id: cr-0123456789abcdef0, capacityBlock: true}`)
+	all["aws capacity block"] = onAWS(t, awsCluster(), `zones: [us-east-1a], capacityReservation: {id: cr-0123456789abcdef0, capacityBlock: true}`)
 	all["aws dedicated host"] = onAWS(t, hosts, `hostPlacement: {affinity: DedicatedHost, dedicatedHost: [{id: h-0123456789abcdef0}]}`)
 	all["aws edge"] = onAWS(t, edge, `edge: true, zones: [us-east-1-bos-1a]`)
 	all["azure spot"] = onAzure(t, azureCluster(), `spotVMOptions: {maxPrice: "0.25"}`)

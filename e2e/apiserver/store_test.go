@@ -15,7 +15,6 @@ import (
 
 	"github.com/poolwright/poolwright/internal/lossless"
 	"github.com/poolwright/poolwright/internal/object"
-	"github.com/poolwright/poolwright/machineset"
 )
 
 // store creates an object until the test ends. It returns what a client then
@@ -56,7 +55,7 @@ func storeUnchanged(t *testing.T, obj runtime.Object) *unstructured.Unstructured
 	return stored
 }
 
-func storeAllUnchanged(t *testing.T, objects []machineset.Object) {
+func storeAllUnchanged[T runtime.Object](t *testing.T, objects []T) {
 	t.Helper()
 	require.NotEmpty(t, objects)
 	for _, obj := range objects {

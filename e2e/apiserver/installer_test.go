@@ -1,0 +1,127 @@
+//go:build e2e
+
+package apiserver_test
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/poolwright/poolwright/internal/document"
+)
+
+const machineSetsExample = "../../examples/machinesets"
+
+// refusedAsClusterAPI holds the install-configs that Cluster API cannot run, and
+// the field that it lacks.
+var refusedAsClusterAPI = map[string]string{
+	"aws-zero-replicas-copied-ami": "ami.filters",
+	"azure-stack-availability-set": "availabilitySet",
+}
+
+// An installConfig is one of those that the example is compared with the installer on.
+type installConfig struct {
+	name, folder, program string
+}
+
+func installConfigs(t *testing.T) []installConfig {
+	program := filepath.Join(t.TempDir(), "machinesets")
+	out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", program, machineSetsExample).CombinedOutput()
+	require.NoError(t, err, string(out))
+	files, err := filepath.Glob(machineSetsExample + "/testdata/installer/*/install-config.yaml")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	configs := make([]installConfig, len(files))
+	for i, file := range files {
+		folder := filepath.Dir(file)
+		configs[i] = installConfig{name: filepath.Base(folder), folder: folder, program: program}
+	}
+	return configs
+}
+
+func (c installConfig) read(t *testing.T) (config map[string]any) {
+	data, err := os.ReadFile(filepath.Join(c.folder, "install-config.yaml"))
+	require.NoError(t, err)
+	require.NoError(t, yaml.Unmarshal(data, &config))
+	return config
+}
+
+// build gives the example's objects, or its complaint.
+func (c installConfig) build(t *testing.T, config map[string]any, flags ...string) (objects []*unstructured.Unstructured, refusal string) {
+	data, err := yaml.Marshal(config)
+	require.NoError(t, err)
+	var stderr strings.Builder
+	command := exec.CommandContext(t.Context(), c.program, append(flags, "-facts", filepath.Join(c.folder, "facts.yaml"), "-")...)
+	command.Stdin, command.Stderr = bytes.NewReader(data), &stderr
+	out, err := command.Output()
+	if err != nil {
+		return nil, err.Error() + ": " + stderr.String()
+	}
+	documents, err := document.Split(out)
+	require.NoError(t, err)
+	require.NotEmpty(t, documents)
+	for _, data := range documents {
+		obj := &unstructured.Unstructured{}
+		require.NoError(t, obj.UnmarshalJSON(data))
+		objects = append(objects, obj)
+	}
+	return objects, ""
+}
+
+func asClusterAPI(config map[string]any) map[string]any {
+	pools, _ := config["compute"].([]any)
+	if len(pools) == 0 {
+		pools = []any{map[string]any{"name": "worker"}}
+	}
+	for _, pool := range pools {
+		pool.(map[string]any)["management"] = "ClusterAPI"
+	}
+	maps.Copy(config, map[string]any{"compute": pools, "featureSet": "TechPreviewNoUpgrade"})
+	delete(config, "featureGates")
+	return config
+}
+
+func TestInstallConfigsAreStoredUnchanged(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/cluster-api.md")
+	require.NoError(t, err)
+
+	for _, c := range installConfigs(t) {
+		isControlPlane := strings.Contains(c.name, "controlplane")
+		t.Run(c.name+"/as written", func(t *testing.T) {
+			var flags []string
+			if isControlPlane {
+				flags = []string{"-control-plane"}
+			}
+			objects, refusal := c.build(t, c.read(t), flags...)
+			require.Empty(t, refusal)
+			storeAllUnchanged(t, objects)
+		})
+		if isControlPlane {
+			continue
+		}
+		for kind, flags := range map[string][]string{"MachineSet": nil, "MachineDeployment": {"-machine-deployments"}} {
+			t.Run(c.name+"/as Cluster API "+kind, func(t *testing.T) {
+				objects, refusal := c.build(t, asClusterAPI(c.read(t)), flags...)
+				if lacking, refused := refusedAsClusterAPI[c.name]; refused {
+					assert.Contains(t, refusal, "works only with management MachineAPI: "+lacking)
+					assert.Contains(t, string(manual), "`"+lacking+"`")
+					return
+				}
+				require.Empty(t, refusal)
+				for _, obj := range objects {
+					assert.Regexp(t, `^(`+kind+`|\w+MachineTemplate\.infrastructure)\.cluster\.x-k8s\.io$`, obj.GroupVersionKind().GroupKind().String())
+				}
+				storeAllUnchanged(t, objects)
+			})
+		}
+	}
+}
