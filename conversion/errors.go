@@ -2,8 +2,9 @@ package conversion
 
 import "github.com/poolwright/poolwright/internal/lossless"
 
-// AnnotationKey is the annotation in which a converted object carries what its
-// version cannot say. An object with nothing to save does not have it.
+// AnnotationKey, poolwright.io/conversion-data, is the annotation in which a
+// converted object carries what its version cannot say. An object with nothing
+// to save does not have it.
 const AnnotationKey = lossless.AnnotationKey
 
 // Conversion errors wrap these, for [errors.Is].

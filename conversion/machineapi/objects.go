@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
@@ -104,8 +105,10 @@ func read[T Template](c *converter, obj runtime.Object, kind schema.GroupVersion
 		return empty, false
 	}
 	keepAuthored(typed, kind)
-	if typed.GetName() == "" {
-		c.fail(field.Required(path.Child("metadata", "name"), "the converted objects are named after it"))
+	if name, at := typed.GetName(), path.Child("metadata", "name"); name == "" {
+		c.fail(field.Required(at, "the converted objects are named after it"))
+	} else {
+		c.checkSyntax(at, name, validation.IsDNS1123Subdomain(name))
 	}
 	return typed, true
 }

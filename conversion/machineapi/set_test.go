@@ -233,6 +233,7 @@ func TestBadArguments(t *testing.T) {
 		{"kind", forward(&unstructured.Unstructured{}, aws.cluster, lossy)},
 		{"kind", forward(native, aws.cluster, lossy)},
 		{"metadata.name spec.template.spec.providerSpec.value", forward(&machinev1beta1.MachineSet{}, aws.cluster, lossy)},
+		{"metadata.name", forward(aws.set(t, "", `metadata: {name: My Workers}`), aws.cluster, lossy)},
 		{"spec.replicas", forward(aws.manifest(t, "", `spec: {replicas: two}`), aws.cluster, lossy)},
 		{"spec.deletePolicy", forward(aws.set(t, "", `spec: {deletePolicy: oldest}`), aws.cluster, lossy)},
 		{
