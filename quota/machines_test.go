@@ -42,6 +42,7 @@ func TestMachinesCounts(t *testing.T) {
 		"unset replicas are one":      {[]string{machineAPISet("a", "", m5), clusterAPI("MachineSet", "b", "", "AWS"), m5Template}, "a 1/0+0, b 1/0+0"},
 		"zero replicas are zero":      {[]string{machineAPISet("a", "replicas: 0,", m5)}, "a 0/0+0"},
 		"other kinds are ignored":     {[]string{`{apiVersion: v1, kind: Secret}`, `{apiVersion: machineconfiguration.openshift.io/v1, kind: MachineConfigPool}`}, ""},
+		"so is a Cluster":             {[]string{`{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, spec: {infrastructureRef: {kind: AWSCluster}}}`}, ""},
 		"a repeated object is one":    {[]string{machineAPISet("a", "", m5), machineAPISet("a", "", m5)}, "a 1/0+0"},
 		"nameless objects are not":    {[]string{machineAPISet(`""`, "", m5), machineAPISet(`""`, "", m5)}, " 1/0+0,  1/0+0"},
 		"the maximum is annotated":    {[]string{machineAPISet("a, annotations: {"+machineAPIMax+": 7}", "", m5)}, "a 1/7+0"},
@@ -126,13 +127,17 @@ func TestMachinesRefusesWhatItCannotCount(t *testing.T) {
 		"a bad surge":          {[]string{clusterAPI("MachineDeployment", "a", "rollout: {strategy: {rollingUpdate: {maxSurge: lots}}},", "AWS"), m5Template}, "maxSurge", nil},
 		"two specs of one set": {[]string{machineAPISet("a", "", m5), machineAPISet("a", "replicas: 2,", m5)}, "listed twice", nil},
 
-		"no template":                {[]string{set}, `AWSMachineTemplate "shape"`, quota.ErrNoTemplate},
-		"a template of another kind": {[]string{set, template("Azure", "{vmSize: s}")}, `"shape"`, quota.ErrNoTemplate},
-		"a template elsewhere":       {[]string{set, strings.Replace(m5Template, "openshift-cluster-api", "other", 1)}, "same namespace", quota.ErrNoTemplate},
-		"a template with no size":    {[]string{set, template("AWS", "{}")}, `its AWSMachineTemplate "shape": spec.template.spec.instanceType`, nil},
-		"a foreign template":         {[]string{clusterAPI("MachineSet", "a", "", "GCP"), template("GCP", "{}")}, "GCPMachineTemplate", quota.ErrUnsupported},
-		"a machine pool":             {[]string{clusterAPI("MachinePool", "a", "", "AWS")}, "leave it out", quota.ErrUnsupported},
-		"a misspelt group":           {[]string{`{apiVersion: machines.openshift.io/v1beta1, kind: MachineSet, metadata: {name: a}}`}, "apiVersion", quota.ErrUnsupported},
+		"no template":                 {[]string{set}, `AWSMachineTemplate "shape"`, quota.ErrNoTemplate},
+		"a template of another kind":  {[]string{set, template("Azure", "{vmSize: s}")}, `"shape"`, quota.ErrNoTemplate},
+		"a template elsewhere":        {[]string{set, strings.Replace(m5Template, "openshift-cluster-api", "other", 1)}, "same namespace", quota.ErrNoTemplate},
+		"a template with no size":     {[]string{set, template("AWS", "{}")}, `its AWSMachineTemplate "shape": spec.template.spec.instanceType`, nil},
+		"a foreign template":          {[]string{clusterAPI("MachineSet", "a", "", "GCP"), template("GCP", "{}")}, "GCPMachineTemplate", quota.ErrUnsupported},
+		"a machine pool":              {[]string{clusterAPI("MachinePool", "a", "", "AWS")}, "leave it out", quota.ErrUnsupported},
+		"a misspelt kind":             {[]string{strings.Replace(machineAPISet("a", "", m5), "MachineSet", "MachineSets", 1)}, "check its kind", quota.ErrUnsupported},
+		"a misspelt Cluster API kind": {[]string{clusterAPI("Deployment", "a", "", "AWS")}, "check its kind", quota.ErrUnsupported},
+		"a misspelt autoscaler":       {[]string{strings.NewReplacer("MachineAutoscaler", "Autoscaler", "name: scaler", "name: a").Replace(autoscaler("b", 9))}, "check its kind", quota.ErrUnsupported},
+		"another control plane":       {[]string{`{apiVersion: controlplane.cluster.x-k8s.io/v1beta1, kind: RKE2ControlPlane, metadata: {name: a}, spec: {machineTemplate: {}}}`}, "leave it out", quota.ErrUnsupported},
+		"a misspelt group":            {[]string{`{apiVersion: machines.openshift.io/v1beta1, kind: MachineSet, metadata: {name: a}}`}, "apiVersion", quota.ErrUnsupported},
 	} {
 		t.Run(name, func(t *testing.T) {
 			machines, err := quota.Machines(parse(t, test.objects...))

@@ -3,13 +3,11 @@ package quota
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -105,7 +103,7 @@ func readManifest(obj runtime.Object) (*manifest, error) {
 	}
 	infrastructure := kind.Group == object.InfrastructureGroup && providerspec.Platform(templateKind(kind.Kind)) != ""
 	if !infrastructure && !slices.Contains(readKinds[kind.Group], kind.Kind) {
-		return nil, refuseHiddenMachines(kind)
+		return nil, refuseHiddenMachines(obj, kind)
 	}
 	data, err := json.Marshal(obj)
 	if err != nil {
@@ -137,18 +135,6 @@ func readInfrastructure(data []byte, kind string) (manifest, error) {
 		Template holder `json:"template"`
 	}](outer.Spec, field.NewPath("spec"))
 	return manifest{Metadata: outer.Metadata, machineSpec: inner.Template.Spec}, err
-}
-
-// refuseHiddenMachines keeps a kind that is not read from passing for no machines.
-func refuseHiddenMachines(kind schema.GroupVersionKind) error {
-	name := strings.ToLower(kind.Kind)
-	switch {
-	case strings.HasSuffix(name, "list") && (name == "list" || strings.Contains(name, "machine")):
-		return fmt.Errorf("a %s %w; pass its items", kind.Kind, ErrUnsupported)
-	case slices.Contains([]string{"machine", "machineset", "controlplanemachineset", "machinedeployment", "machinepool", "kubeadmcontrolplane"}, name):
-		return fmt.Errorf("a %s of %s %w; check its kind and apiVersion, or leave it out", kind.Kind, kind.GroupVersion(), ErrUnsupported)
-	}
-	return nil
 }
 
 // decodeAs takes the slow, lenient way only for JSON that needs it. No data is the zero value.
