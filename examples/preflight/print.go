@@ -36,6 +36,9 @@ func table(machines []quota.MachineInfo) string {
 	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(columns, "MACHINES\tTYPE\tZONE\tREPLICAS") // a Builder cannot fail
 	for _, m := range machines {
+		if m.ControlPlane {
+			m.Name += " (control plane)"
+		}
 		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%d\n", m.Name, m.InstanceType, cmp.Or(m.Zone, "-"), m.Replicas)
 	}
 	_ = columns.Flush()
