@@ -26,7 +26,9 @@ func (p *pool) writeMember(m *member) {
 	case m.leaving && m.next.replicas == 0:
 		m.next.bounds = nil
 		p.writeAutoscaler(m, shrinking)
-		p.refer(m, objectID{})
+		if len(m.live.GetFinalizers()) == 0 { // or else the set outlives its delete, and still needs its template
+			p.refer(m, objectID{})
+		}
 		p.delete(shrinking, m.live, ZoneRemoved, fmt.Sprintf("the pool no longer has failure domain %q", m.domain.Key), m.now.replicas)
 	default:
 		when := changing

@@ -107,3 +107,17 @@ func TestADeploymentThatRollsOnDeleteReplacesNothing(t *testing.T) {
 	assert.Equal(t, plan.NewMachines, setWrites(changes)[0].Effect)
 	assert.EqualValues(t, 2, changes.Replaced)
 }
+
+func TestATemplateOutlastsASetThatAFinalizerHolds(t *testing.T) {
+	onClusterAPI(t, func(t *testing.T, w *world) {
+		w.zones = "a"
+		w.edit(w.start().set("a"), "metadata finalizers", []any{"example.com/drain"})
+		assert.Equal(t, []string{"Delete set a"}, w.steps(w.deletePool()))
+		assert.False(t, w.deletePool().Done())
+
+		set := w.set("a")
+		set.SetFinalizers(nil)
+		w.put(set)
+		assert.Equal(t, []string{"Delete template a"}, w.steps(w.deletePool()))
+	})
+}
