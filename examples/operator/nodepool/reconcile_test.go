@@ -184,6 +184,18 @@ func TestAFailedWriteIsReportedAndEndsThePlan(t *testing.T) {
 	}
 }
 
+func TestAStaleNodePoolNeitherFailsNorOverwritesTheStatus(t *testing.T) {
+	f := newFixture(t, defaults)
+	require.NoError(t, f.reconcile(interceptor.Funcs{}))
+	stale := f.pool()
+	f.settle()
+	before := f.pool()
+
+	_, err := (&Reconciler{Client: f.client, Facts: f.facts}).Reconcile(t.Context(), stale)
+	require.NoError(t, err)
+	assert.Equal(t, before, f.pool())
+}
+
 func TestTheFinalizerOutlastsTheSets(t *testing.T) {
 	f := newFixture(t, defaults)
 	f.settle()

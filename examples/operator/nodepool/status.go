@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -48,5 +49,9 @@ func (r *Reconciler) report(ctx context.Context, pool *NodePool, status Status) 
 		return nil
 	}
 	pool.Status = status
-	return r.Client.Status().Update(ctx, pool)
+	// After a conflict, the newer NodePool is on its way and brings another reconcile.
+	if err := r.Client.Status().Update(ctx, pool); !apierrors.IsConflict(err) {
+		return err
+	}
+	return nil
 }
