@@ -3,7 +3,6 @@ package awsclient_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"net/http/httptest"
 
 	"github.com/poolwright/poolwright/client/awsclient"
@@ -24,21 +23,21 @@ func Example() {
 	client := awsclient.New(config)
 	cluster, err := client.Cluster(ctx, aws.Cluster{InfraID: "demo"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	provider := aws.Provider{Cluster: cluster, Image: machineset.Image{ID: "ami-0123456789abcdef0"}}
 	pool, err := machineset.Build(machineset.Pool{Name: "worker", Replicas: new(int32(5))}, provider, machineset.Options{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	machines, err := quota.Machines(pool.Objects())
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	options := quota.Options{InstanceTypes: cluster.InstanceTypes}
 	limits, err := client.Limits(ctx, quota.Demand(machines, options))
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	for _, set := range machines {
