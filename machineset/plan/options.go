@@ -36,7 +36,8 @@ type Options struct {
 	// ahead, except shrinking that waits for the growth.
 	HoldGrowth bool
 	// ShrinkAtOnce removes machines that move to another zone without waiting for
-	// the new ones to be ready. Growth is still written first.
+	// the new ones to be ready. Growth is still written first, so growth that is
+	// held or refused still holds them.
 	ShrinkAtOnce bool
 }
 

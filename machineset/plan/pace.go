@@ -18,20 +18,21 @@ func (p *pool) pace() {
 		}
 		targets += int64(m.target.replicas)
 		m.incoming = m.unreadyIncoming()
-		awaited += int64(m.incoming)
 		if m.frozen {
-			awaited += int64(m.lack())
-			continue
+			awaited += int64(m.lack()) // even ShrinkAtOnce needs the growth to be written
+		} else {
+			surplus += int64(m.surplus())
+			// A set that was only just scaled down may still have the machines that it lacks.
+			if m.ready() < m.target.replicas {
+				m.incoming += m.lack()
+			}
 		}
-		surplus += int64(m.surplus())
-		// A set that was only just scaled down may still have the machines that it lacks.
-		if m.ready() < m.target.replicas {
-			awaited += int64(m.lack())
-			m.incoming += m.lack()
+		if !p.options.ShrinkAtOnce {
+			awaited += int64(m.incoming)
 		}
 	}
 	release := surplus
-	if awaited > 0 && !p.options.ShrinkAtOnce {
+	if awaited > 0 {
 		release = min(max(targets+surplus-awaited-int64(p.bounds.Max), 0), surplus)
 	}
 	if release == surplus {
@@ -52,9 +53,9 @@ func (p *pool) pace() {
 // step sets a member's next size, and returns how many of the released machines that takes.
 func (p *pool) step(m *member, release, awaited int64) (taken int32) {
 	if m.frozen {
-		m.next, m.heldMax = m.now, m.record.Max
+		m.next = m.now
 		if !p.autoscaled {
-			m.next.bounds, m.heldMax = nil, nil
+			m.next.bounds = nil
 		}
 		return 0
 	}
@@ -66,7 +67,7 @@ func (p *pool) step(m *member, release, awaited int64) (taken int32) {
 	m.next.replicas = m.now.replicas - taken
 	// The bounds must allow the machines that stay, or the autoscaler would undo the wait.
 	if bounds := m.target.bounds; bounds != nil {
-		m.next.bounds, m.heldMax = &machineset.Autoscaling{Min: bounds.Min, Max: m.next.replicas}, &bounds.Max
+		m.next.bounds = &machineset.Autoscaling{Min: bounds.Min, Max: m.next.replicas}
 	} else if bounds := m.now.bounds; bounds != nil && p.autoscaled {
 		m.next.bounds = &machineset.Autoscaling{Min: min(bounds.Min, m.next.replicas), Max: max(bounds.Max, m.next.replicas)}
 	}

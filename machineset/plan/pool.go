@@ -49,7 +49,6 @@ type member struct {
 	// now is the live size, target the one to reach, and next the one that this plan writes.
 	now, target, next size
 	incoming          int32
-	heldMax           *int32 // see record.Max
 	late              bool
 }
 

@@ -42,8 +42,8 @@ type record struct {
 	Autoscaled bool `json:"autoscaled,omitempty"`
 	// Incoming is how many of the set's machines take over from others, which wait for them.
 	Incoming int32 `json:"incoming,omitempty"`
-	// Max is the set's share of the pool's maximum, while its live one is higher to let it wait.
-	Max *int32 `json:"max,omitempty"`
+	// Share is the set's part of the pool's bounds, while it waits and has others.
+	Share *machineset.Autoscaling `json:"share,omitempty"`
 	// Late says that the facts added the set to a running pool, so it only takes growth.
 	Late bool `json:"late,omitempty"`
 
@@ -65,14 +65,17 @@ func readRecord(object map[string]any) (record, error) {
 	switch {
 	case r.Version > recordVersion:
 		return record{}, fmt.Errorf("its record has version %d and this release reads %d; upgrade the operator", r.Version, recordVersion)
-	case err != nil || r.Version < 1 || r.Incoming < 0 || r.Max != nil && *r.Max < 0 || !r.isPlausible():
+	case err != nil || r.Version < 1 || !r.isPlausible():
 		return record{}, errDamagedRecord
 	}
 	return r, nil
 }
 
-// isPlausible keeps a record from withdrawing what an object cannot do without.
+// isPlausible refuses sizes that no plan gives, and fields that an object cannot do without.
 func (r record) isPlausible() bool {
+	if r.Incoming < 0 || r.Share != nil && (r.Share.Min < 0 || r.Share.Max < r.Share.Min) {
+		return false
+	}
 	return hasOnly(r.Fields, "metadata", "spec") && hasOnly(r.Fields["metadata"], mergedMetadata...) &&
 		!slices.ContainsFunc(neverRecorded, r.Fields.Has)
 }

@@ -58,11 +58,11 @@ func TestMarksAndRecordsArePinned(t *testing.T) {
 
 func TestARecordThatCannotBeReadStopsItsSet(t *testing.T) {
 	for text, cure := range map[string]string{
-		`{"version":2,"fields":[]}`:   "upgrade the operator",
-		`{"version":1`:                "remove the annotation",
-		`{"version":1,"max":-1}`:      "remove the annotation",
-		`{}`:                          "remove the annotation",
-		`{"version":1,"incoming":-1}`: "remove the annotation",
+		`{"version":2,"fields":[]}`:       "upgrade the operator",
+		`{"version":1`:                    "remove the annotation",
+		`{"version":1,"share":{"min":1}}`: "remove the annotation",
+		`{}`:                              "remove the annotation",
+		`{"version":1,"incoming":-1}`:     "remove the annotation",
 
 		`{"version":1,"fields":{"kind":{}}}`:                                          "remove the annotation",
 		`{"version":1,"fields":{"metadata":{"resourceVersion":{}}}}`:                  "remove the annotation",
@@ -98,7 +98,7 @@ func TestALostRecordStartsAgainAndRemovesNothing(t *testing.T) {
 func FuzzRecord(f *testing.F) {
 	for _, seed := range []string{
 		pinnedSetRecord, pinnedAutoscalerRecord, "", "null", `{"version":2}`,
-		`{"version":1,"zone":"z","architecture":"arm64","autoscaled":true,"incoming":2147483647,"max":0,"late":true}`,
+		`{"version":1,"zone":"z","architecture":"arm64","autoscaled":true,"incoming":2147483647,"share":{"min":0,"max":9},"late":true}`,
 		`{"version":1,"fields":{"metadata":{"name":{},"uid":{}},"spec":{"selector":{},"template":null}},"machineSpec":{"tags":{"[]":{}}}}`,
 	} {
 		f.Add(seed, false)

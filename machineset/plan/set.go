@@ -83,7 +83,10 @@ func (p *pool) resize(m *member, set map[string]any, r record) {
 		replicasPath.set(set, int64(m.next.replicas))
 	}
 	r.Autoscaled = p.setKind.isClusterAPI() && m.annotateBounds(set)
-	r.Incoming, r.Max, r.Late = m.incoming, m.heldMax, m.late
+	r.Incoming, r.Late, r.Share = m.incoming, m.late, nil
+	if share := m.target.bounds; share != nil && *share != m.next.span() {
+		r.Share = share
+	}
 	// A new record on a set that is not built would pass a guess at its zone off as known.
 	if m.want != nil || m.record.Version > 0 {
 		r.store(set)

@@ -40,8 +40,8 @@ func (p *pool) setTargets() {
 		}
 		return
 	}
-	maxima := spread(p.bounds.Max, seatsOf(staying, p.bounds.Max, (*member).shareOfMax))
-	seats := seatsOf(staying, p.bounds.Min, func(m *member) int32 { return m.now.span().Min })
+	maxima := spread(p.bounds.Max, seatsOf(staying, p.bounds.Max, func(m *member) int32 { return m.share().Max }))
+	seats := seatsOf(staying, p.bounds.Min, func(m *member) int32 { return m.share().Min })
 	minima := spread(p.bounds.Min, limitTo(seats, maxima, p.bounds.Min))
 	for i, m := range staying {
 		m.target = size{min(max(m.now.replicas, minima[i]), maxima[i]), &machineset.Autoscaling{Min: minima[i], Max: maxima[i]}}
@@ -49,12 +49,12 @@ func (p *pool) setTargets() {
 	}
 }
 
-// shareOfMax sees through a maximum that pace raised, which would otherwise sway the next split.
-func (m *member) shareOfMax() int32 {
-	if m.record.Max != nil {
-		return *m.record.Max
+// share sees through the bounds of a waiting set, which would otherwise sway the next split.
+func (m *member) share() machineset.Autoscaling {
+	if m.record.Share != nil {
+		return *m.record.Share
 	}
-	return m.now.span().Max
+	return m.now.span()
 }
 
 // joinsByFacts says that the facts, not the pool's author, added a set to a running pool.
@@ -79,7 +79,7 @@ type seat struct{ has, running, limit int32 }
 // longer built cannot grow, and a late one takes only what no other set has.
 func seatsOf(members []*member, total int32, has func(*member) int32) []seat {
 	seats := make([]seat, len(members))
-	var late []int
+	var late []*seat
 	spare := total
 	for i, m := range members {
 		seats[i] = seat{has: has(m), running: m.now.replicas, limit: math.MaxInt32}
@@ -87,14 +87,30 @@ func seatsOf(members []*member, total int32, has func(*member) int32) []seat {
 		if m.want == nil {
 			seats[i].limit = seats[i].has
 		} else if m.late {
-			late = append(late, i)
+			late = append(late, &seats[i])
 		}
 	}
-	extras, _ := machineset.Split(spare, len(late)) // none if no set is late
-	for n, extra := range extras {
-		seats[late[n]].limit = sum(seats[late[n]].has, extra)
-	}
+	topUp(late, spare)
 	return seats
+}
+
+// topUp limits seats to what they have plus a part of spare. The emptiest come first,
+// so the limits stay the same when only some of the seats have taken their part.
+func topUp(seats []*seat, spare int32) {
+	needed := func(level int64) (count int64) {
+		for _, seat := range seats {
+			count += max(level-int64(seat.has), 0)
+		}
+		return count
+	}
+	level := int32(sort.Search(math.MaxInt32, func(level int) bool { return needed(int64(level)+1) > int64(spare) }))
+	left := int64(spare) - needed(int64(level))
+	for _, seat := range seats {
+		if seat.limit = max(seat.has, level); seat.limit == level && left > 0 {
+			seat.limit = sum(level, 1)
+			left--
+		}
+	}
 }
 
 // limitTo keeps each minimum within its maximum. The other limits give way if total would not fit.

@@ -137,6 +137,25 @@ func TestHoldGrowthHoldsOnlyGrowthAndWhatWaitsForIt(t *testing.T) {
 	})
 }
 
+func TestShrinkAtOnceDoesNotOvertakeHeldGrowth(t *testing.T) {
+	w := newWorld(t, onAWS, machineAPI).start()
+	w.zones, w.options.HoldGrowth, w.options.ShrinkAtOnce = "d", true, true
+	assert.Empty(t, w.plan().Writes)
+}
+
+func TestLateZonesKeepTheirPartsWhileOneIsHeld(t *testing.T) {
+	onEachAPI(t, func(t *testing.T, w *world) {
+		w.autoscale(3, 14)
+		w.remove(w.start().set("b"))
+		for _, autoscaler := range w.ours(func(obj *object) bool { return isAutoscaler(obj) && w.cloud.letterOf(obj) == "b" }) {
+			w.remove(autoscaler)
+		}
+		w.zones, w.options.HoldGrowth = "", true
+		w.apply()
+		assert.Equal(t, "a=1[1,5] c=1[1,4] d=0[0,2]", w.sizes())
+	})
+}
+
 func TestQuotaSeesOnlyTheIncrease(t *testing.T) {
 	everywhere(t, func(t *testing.T, w *world) {
 		w.autoscale(3, 30)
@@ -258,7 +277,7 @@ func TestAMaximumThatIsRaisedToWaitDoesNotSwayTheSplit(t *testing.T) {
 		w.zones = "ab"
 		w.apply()
 		assert.Equal(t, "a=5[1,5] b=1[1,4]", w.sizes())
-		assert.Contains(t, get(w.set("a"), record), `"max":3,`)
+		assert.Contains(t, get(w.set("a"), record), `"share":{"min":1,"max":3},`)
 		w.cluster.MakeReady()
 		w.apply()
 		assert.Equal(t, "a=3[1,3] b=1[1,4]", w.sizes())
