@@ -2,7 +2,7 @@ package conversion
 
 import "github.com/poolwright/poolwright/internal/lossless"
 
-// AnnotationKey, poolwright.io/conversion-data, is the annotation in which a
+// AnnotationKey is poolwright.io/conversion-data, the annotation in which a
 // converted object carries what its version cannot say. An object with nothing
 // to save does not have it.
 const AnnotationKey = lossless.AnnotationKey

@@ -33,8 +33,8 @@ func (c *converter) openStackMachineSpec(raw []byte, path *field.Path) MachineSp
 		out.ServerMetadata = append(out.ServerMetadata, capo.ServerMetadata{Key: key, Value: in.ServerMetadata[key]})
 	}
 	c.loseIfUnset(path.Child("flavor"), in.Flavor)
-	c.loseFields(path, present{"floatingIP": in.FloatingIP != ""})                                             //nolint:staticcheck // Deprecated, but honored.
-	c.noteIgnored(path, present{"primarySubnet": in.PrimarySubnet != "", "sshUserName": in.SshUserName != ""}) //nolint:staticcheck // Manifests have them.
+	c.loseFields(path, present{"floatingIP": in.FloatingIP != ""}) //nolint:staticcheck // Deprecated, but honored.
+	c.noteIgnored(path, present{"primarySubnet": in.PrimarySubnet != "", "sshUserName": in.SshUserName != ""})
 	userData := c.userDataSecret(c.localSecret(in.UserDataSecret, path.Child("userDataSecret")), path)
 	return MachineSpec{OpenStack: out, FailureDomain: in.AvailabilityZone, UserDataSecret: userData}
 }

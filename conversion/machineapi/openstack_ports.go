@@ -92,7 +92,6 @@ func (c *converter) openStackPort(in machinev1alpha1.PortOpts, path *field.Path)
 	for i := 0; i < len(groups) && !unsecured; i++ {
 		port.SecurityGroups = append(port.SecurityGroups, capo.SecurityGroupParam{ID: c.uuid(groups[i], path.Child("securityGroups").Index(i))})
 	}
-	//nolint:staticcheck // Manifests have the deprecated keys.
 	c.noteIgnored(path, present{
 		"tenantID": in.TenantID != "", "projectID": in.ProjectID != "", "hostID": in.DeprecatedHostID != "",
 		"securityGroups": unsecured && len(groups) > 0,
