@@ -23,8 +23,8 @@ func arm(set *unstructured.Unstructured) *unstructured.Unstructured {
 	return annotated(set, "kubernetes.io/arch=arm64")
 }
 
-func onOSStream(name string, set *unstructured.Unstructured) *unstructured.Unstructured {
-	return with(set, "metadata labels "+osStreamLabel, name)
+func onRHEL10(set *unstructured.Unstructured) *unstructured.Unstructured {
+	return with(set, "metadata labels "+osStreamLabel, "rhel-10")
 }
 
 func TestAWS(t *testing.T) {
@@ -42,9 +42,9 @@ func TestAWS(t *testing.T) {
 		"the stream lacks the architecture":             {set: annotated(machineSet(aws("ami-old")), "kubernetes.io/arch=s390x"), skipped: bootimage.ReasonNotInStream},
 		"an older stream is no update":                  {set: machineSet(aws("ami-9")), streams: oldRelease, options: knowsRelease, skipped: bootimage.ReasonDowngrade},
 		"unlabelled RHEL 10 does not go back to 9":      {set: machineSet(aws("ami-10")), skipped: bootimage.ReasonDowngrade, message: osStreamLabel},
-		"the label moves RHEL 9 to an earlier-built 10": {set: onOSStream("rhel-10", machineSet(aws("ami-9"))), to: "ami-10"},
+		"the label moves RHEL 9 to an earlier-built 10": {set: onRHEL10(machineSet(aws("ami-9"))), to: "ami-10"},
 		"the label may be on the machines":              {set: with(machineSet(aws("ami-10")), "spec template metadata labels "+osStreamLabel, "rhel-10")},
-		"rhel-10 never gets a lone RHEL 9 stream":       {set: onOSStream("rhel-10", machineSet(aws("ami-old"))), streams: parse(rhel9JSON), skipped: bootimage.ReasonNotInStream, message: "rhel-9"},
+		"rhel-10 never gets a lone RHEL 9 stream":       {set: onRHEL10(machineSet(aws("ami-old"))), streams: parse(rhel9JSON), skipped: bootimage.ReasonNotInStream, message: "rhel-9"},
 		"a Windows license is kept":                     {set: machineSet(aws("ami-old-winli")), options: owner("ami-old-winli", redHat), to: "ami-9-winli"},
 		"a current Windows license is current":          {set: machineSet(aws("ami-9-winli")), options: owner("ami-9-winli", redHat)},
 		"a license that no stream lists is kept too": {set: machineSet(aws("ami-x")), to: "ami-9-winli", options: func(o *bootimage.Options) {
@@ -83,7 +83,7 @@ func TestAzure(t *testing.T) {
 		"a paid offer is not given up":   {set: machineSet(azureURN("redhat:rh-ocp-worker:rh-ocp-worker:4.8.2021122100")), streams: newSKU, skipped: bootimage.ReasonNotInStream},
 		"a stream with no marketplace":   {set: machineSet(azureID(gallery)), streams: oldRelease, skipped: bootimage.ReasonNotInStream},
 		"an architecture, no extensions": {set: arm(machineSet(azureID(gallery))), streams: oldRelease, skipped: bootimage.ReasonNotInStream},
-		"an empty variant":               {set: onOSStream("rhel-10", machineSet(azureID(gallery))), skipped: bootimage.ReasonNotInStream},
+		"an empty variant":               {set: onRHEL10(machineSet(azureID(gallery))), skipped: bootimage.ReasonNotInStream},
 
 		"a newer version":       {set: machineSet(azureURN("azureopenshift:aro4:aro_422-v2:9.6.2026030314")), skipped: bootimage.ReasonDowngrade},
 		"latest of a newer SKU": {set: machineSet(azureURN("azureopenshift:aro4:aro_5-0_x64_gen2:latest")), skipped: bootimage.ReasonDowngrade},
@@ -175,7 +175,7 @@ func TestOpenStack(t *testing.T) {
 		"a stale upload is not current": {set: machineSet(openStack("rhcos-9.6.20250101-0")), options: uploaded("rhcos-9.6.20250101-0"), skipped: bootimage.ReasonNotInStream, message: "9.8.20260403-0"},
 		"a name with the upload's date": {set: machineSet(openStack("demo-x1-rhcos")), options: uploaded("ours-9.8-20260501"), to: "ours-9.8-20260501"},
 		"newer than the stream":         {set: machineSet(openStack(fresh)), streams: oldRelease, options: uploaded("autumn"), skipped: bootimage.ReasonDowngrade},
-		"an upload of another RHEL":     {set: onOSStream("rhel-10", machineSet(openStack("demo-x1-rhcos"))), options: uploaded(fresh), skipped: bootimage.ReasonNotInStream},
+		"an upload of another RHEL":     {set: onRHEL10(machineSet(openStack("demo-x1-rhcos"))), options: uploaded(fresh), skipped: bootimage.ReasonNotInStream},
 		"an upload for another machine": {set: machineSet(openStack("demo-x1-rhcos")), options: uploaded(fresh + "-aarch64"), skipped: bootimage.ReasonNotInStream},
 		"an amd64 upload for Arm":       {set: arm(machineSet(openStack("demo-x1-rhcos-9.6.20250101-0-aarch64"))), options: uploaded(fresh), skipped: bootimage.ReasonNotInStream},
 		"an Arm upload for Arm":         {set: arm(machineSet(openStack("demo-x1-rhcos"))), options: uploaded(fresh + "-aarch64"), to: fresh + "-aarch64"},
