@@ -1,0 +1,9 @@
+aws:
+  infraID: demo-x7k2p
+  region: us-east-1
+  zones: [{name: us-east-1a}, {name: us-east-1b}, {name: us-east-1c}]
+  instanceTypes:
+  - {name: m6i.xlarge, vcpus: 4, memoryMiB: 16384}
+  - {name: m6i.2xlarge, vcpus: 8, memoryMiB: 32768}
+taintPropagation: true
+limits: [{quota: ec2/L-1216C47A, limit: 200}]
