@@ -20,12 +20,12 @@ func TestOldManifestsAreOrdinaryInput(t *testing.T) {
 	var spec machinev1beta1.AWSMachineProviderConfig
 	unknown, errs := providerspec.Decode([]byte(`{
 		"apiVersion": "awsproviderconfig.openshift.io/v1beta1", "metadata": {"creationTimestamp": null},
-		"spotMarketOptions": {"maxPrice": 0.03}, "subnet": {"ID": "s-1", "nmae": "x"},
+		"spotMarketOptions": {"maxPrice": 0.03}, "subnet": {"ID": "s-1", "label": "x"},
 		"instanceType": "right", "InstanceType": "wrong"
 	}`), providerspec.AWSKind, &spec, value)
 
 	require.Empty(t, errs)
-	assert.Equal(t, "[value.InstanceType value.subnet.nmae]", fmt.Sprint(unknown))
+	assert.Equal(t, "[value.InstanceType value.subnet.label]", fmt.Sprint(unknown))
 	assert.Equal(t, "0.03", *spec.SpotMarketOptions.MaxPrice)
 	assert.Equal(t, "s-1", *spec.Subnet.ID)
 	assert.Equal(t, "right", spec.InstanceType)

@@ -103,11 +103,12 @@ func (j *job) validateRootVolume() {
 	if volume.SizeGiB != 0 && volume.SizeGiB < minVolumeGiB {
 		j.Errs.Invalid(j.Platform, "rootVolume.size", volume.SizeGiB, fmt.Sprintf("must be at least %d GiB; leave it out for %d", minVolumeGiB, defaultVolumeGiB))
 	}
-	if volume.IOPS < 0 {
+	switch {
+	case volume.IOPS < 0:
 		j.Errs.Invalid(j.Platform, "rootVolume.iops", volume.IOPS, "must not be negative")
-	} else if volume.IOPS > 0 && !takesIOPS(volumeType) {
+	case volume.IOPS > 0 && !takesIOPS(volumeType):
 		j.Errs.Invalid(j.Platform, "rootVolume.iops", volume.IOPS, volumeType+" volumes take no iops; use gp3, io1 or io2")
-	} else if volume.IOPS == 0 && (volumeType == "io1" || volumeType == "io2") {
+	case volume.IOPS == 0 && (volumeType == "io1" || volumeType == "io2"):
 		j.Warn(j.Platform.Child("rootVolume", "iops"), "EC2 has no default for "+volumeType+" volumes, so machines will not start without it")
 	}
 	switch throughput, iops := volume.ThroughputMiB, cmp.Or(volume.IOPS, baselineIOPS); {
