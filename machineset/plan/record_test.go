@@ -1,12 +1,17 @@
 package plan_test
 
 import (
+	"maps"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/plan"
 )
 
@@ -94,7 +99,7 @@ func TestALostRecordStartsAgainAndRemovesNothing(t *testing.T) {
 	assert.Equal(t, "b=1[1,2]", w.sizes(), "the zone is then read from the machine spec")
 }
 
-// Whatever a record says, the plan applies, settles, and leaves the set its name, selector and machines.
+// Whatever a record says, the plan settles, and leaves the set its name, selector and machines.
 func FuzzRecord(f *testing.F) {
 	for _, seed := range []string{
 		pinnedSetRecord, pinnedAutoscalerRecord, "", "null", `{"version":2}`,
@@ -104,17 +109,31 @@ func FuzzRecord(f *testing.F) {
 		f.Add(seed, false)
 		f.Add(seed, true)
 	}
-	f.Fuzz(func(t *testing.T, text string, useClusterAPI bool) {
-		w := recordedWorld(t, map[bool]api{false: machineAPI, true: deployments}[useClusterAPI])
-		for _, obj := range w.cluster.Objects() {
-			w.edit(obj, record, text)
-		}
-		before := w.set("a")
+	want, live := map[bool][]machineset.Result{}, map[bool][]*object{}
+	for useClusterAPI, a := range map[bool]api{false: machineAPI, true: deployments} {
+		w := recordedWorld(f, a)
 		w.pool.NodeLabels, w.pool.Taints = nil, nil
-		changes := w.apply()
-		assert.Zero(t, changes.Added+changes.Removed+changes.Replaced)
-		for _, path := range []string{"metadata uid", "spec selector", "spec clusterName", replicas, providerSpec, templateName} {
-			assert.Equal(t, get(before, path), get(w.set("a"), path), path)
+		want[useClusterAPI], live[useClusterAPI] = w.want(), w.cluster.Objects()
+	}
+	f.Fuzz(func(t *testing.T, text string, useClusterAPI bool) {
+		objects := map[string]*object{}
+		for _, obj := range live[useClusterAPI] {
+			objects[obj.GetKind()] = obj.DeepCopy()
+			require.NoError(t, unstructured.SetNestedField(objects[obj.GetKind()].Object, text, strings.Fields(record)...))
 		}
+		diff := func() plan.Plan {
+			changes, err := plan.Diff(want[useClusterAPI], slices.Collect(maps.Values(objects)), plan.Options{})
+			require.NoError(t, err)
+			return changes
+		}
+		for _, write := range diff().Writes {
+			require.Equal(t, plan.Update, write.Action)
+			updated := write.Object.(*object)
+			for _, path := range []string{"metadata name", "metadata resourceVersion", "spec selector", "spec clusterName", replicas, providerSpec, templateName} {
+				require.Equal(t, get(objects[updated.GetKind()], path), get(updated, path), path)
+			}
+			objects[updated.GetKind()] = updated
+		}
+		require.Empty(t, diff().Writes)
 	})
 }
