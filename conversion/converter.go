@@ -8,6 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/internal/check"
 )
 
 // Object is a pointer to a Kubernetes API struct: one that embeds
@@ -66,7 +68,7 @@ func New[Spoke, Hub Object](pair Pair[Spoke, Hub]) (*Converter[Spoke, Hub], erro
 		errs = append(errs, field.Required(field.NewPath("FromHub"), "give the plain conversion from the hub"))
 	}
 	if len(errs) > 0 {
-		return nil, errs.ToAggregate()
+		return nil, check.Join(errs)
 	}
 	return &Converter[Spoke, Hub]{
 		up:   direction[Spoke, Hub]{spoke, hub, pair.ToHub, pair.FromHub, pair.OnDamaged},

@@ -107,7 +107,7 @@ func randomAzure(t *rapid.T) azure.Provider {
 
 func randomOpenStack(t *rapid.T) openstack.Provider {
 	p := openstack.Provider{
-		Cluster: openstack.Cluster{InfraID: infraID.Draw(t, "infraID"), Port: pick(t, "port", nil, &openstack.Port{Subnets: []servergroup.Filter{{Name: "own"}}}), ConfigDrive: rapid.Bool().Draw(t, "configDrive"), Trunk: rapid.Bool().Draw(t, "trunk")},
+		Cluster: openstack.Cluster{InfraID: infraID.Draw(t, "infraID"), Port: pick(t, "port", nil, &openstack.Port{FixedIPs: []openstack.FixedIP{{Subnet: servergroup.Filter{Name: "own"}}}}), ConfigDrive: rapid.Bool().Draw(t, "configDrive"), Trunk: rapid.Bool().Draw(t, "trunk")},
 		Image:   pick(t, "image", machineset.Image{Name: "golden"}, machineset.Image{URL: "https://example.com/rhcos.qcow2"}),
 		Pool: openstack.Pool{
 			InstanceType:               "m1.xlarge",

@@ -88,8 +88,14 @@ type ServerGroup struct {
 }
 
 // A Warning is about a field that is valid but may not do what its author expects.
+// It can be embedded in a status.
+//
+// +kubebuilder:object:generate=true
 type Warning struct {
-	Field, Message string
+	// Field is the field's path, as in a field error.
+	Field string `json:"field"`
+	// Message is for people, and may change between releases.
+	Message string `json:"message"`
 }
 
 // String gives the field and the message on one line.

@@ -118,7 +118,7 @@ func (d *demand) awsMachine(who asker, m MachineInfo) {
 		if quota := awsquota.Storage(cmp.Or(disk.Type, awsDefaultVolumeType)); quota != "" {
 			d.charge(who, Name(quota), "", cmp.Or(disk.SizeGiB, awsDefaultVolumeGiB))
 		} else {
-			d.doubt(who, "", disk.Type, NotChecked, fmt.Sprintf("no quota is known for volume type %q; check its name", disk.Type))
+			d.doubt(who, "", disk.Type, ReasonNotChecked, fmt.Sprintf("no quota is known for volume type %q; check its name", disk.Type))
 		}
 	}
 }
@@ -131,11 +131,11 @@ func (d *demand) awsVCPUs(who asker, m MachineInfo) {
 	}
 	switch {
 	case !known:
-		d.doubt(who, "", m.InstanceType, UnknownInstanceType, fmt.Sprintf("no quota is known for the family of instance type %q; check its name", m.InstanceType))
+		d.doubt(who, "", m.InstanceType, ReasonUnknownInstanceType, fmt.Sprintf("no quota is known for the family of instance type %q; check its name", m.InstanceType))
 	case class.OnDemand == "":
-		d.doubt(who, "", m.InstanceType, NotChecked, m.InstanceType+" runs on Dedicated Hosts, whose quotas are not checked")
+		d.doubt(who, "", m.InstanceType, ReasonNotChecked, m.InstanceType+" runs on Dedicated Hosts, whose quotas are not checked")
 	case quota == "":
-		d.doubt(who, "", m.InstanceType, NotOffered, m.InstanceType+notSoldAsSpot)
+		d.doubt(who, "", m.InstanceType, ReasonNotOffered, m.InstanceType+notSoldAsSpot)
 	default:
 		d.chargeSize(who, Name(quota), d.instanceType(m.InstanceType).VCPUs, m.InstanceType)
 	}
@@ -161,7 +161,7 @@ func (d *demand) awsCluster(machines []MachineInfo) {
 			continue
 		}
 		if served[m.Zone] = true; m.Zone == "" {
-			d.doubt(who, awsquota.ElasticIPs, "", NotChecked, m.Name+" names no zone, so NAT gateways and their addresses cannot be counted")
+			d.doubt(who, awsquota.ElasticIPs, "", ReasonNotChecked, m.Name+" names no zone, so NAT gateways and their addresses cannot be counted")
 			continue
 		}
 		d.charge(who, awsquota.NATGateways, m.Zone, 1)

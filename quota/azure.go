@@ -83,7 +83,7 @@ func (d *demand) azureMachine(who asker, m MachineInfo) {
 	for _, disk := range m.Disks {
 		quotas, known := azureDiskQuotas[strings.ToLower(cmp.Or(disk.Type, azureDefaultDiskType))]
 		if !known {
-			d.doubt(who, "", disk.Type, NotChecked, fmt.Sprintf("no quota is known for disk type %q; check its name", disk.Type))
+			d.doubt(who, "", disk.Type, ReasonNotChecked, fmt.Sprintf("no quota is known for disk type %q; check its name", disk.Type))
 			continue
 		}
 		if d.charge(who, quotas.count, "", 1); quotas.size != "" {
@@ -101,7 +101,7 @@ func (d *demand) azureCores(who asker, m MachineInfo) {
 	}
 	d.chargeSize(who, azureCores, size.VCPUs, m.InstanceType)
 	if size.Family == "" {
-		d.doubt(who, "", m.InstanceType, UnknownInstanceType, fmt.Sprintf("the family of size %q is not known; check its name, or add it to the instance types", m.InstanceType))
+		d.doubt(who, "", m.InstanceType, ReasonUnknownInstanceType, fmt.Sprintf("the family of size %q is not known; check its name, or add it to the instance types", m.InstanceType))
 		return
 	}
 	d.chargeSize(who, Name(size.Family), size.VCPUs, m.InstanceType)

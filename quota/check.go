@@ -28,23 +28,23 @@ type Reason string
 
 // The reasons for Fits, Low and Short.
 const (
-	WithinLimit Reason = "WithinLimit"
-	NearLimit   Reason = "NearLimit"
-	OverLimit   Reason = "OverLimit"
+	ReasonWithinLimit Reason = "WithinLimit"
+	ReasonNearLimit   Reason = "NearLimit"
+	ReasonOverLimit   Reason = "OverLimit"
 )
 
 // The reasons for Unknown.
 const (
-	// UnknownInstanceType means that a type's size or quota family is not known.
-	UnknownInstanceType Reason = "UnknownInstanceType"
-	// NotChecked means that this package has no rule for something, such as a Dedicated Host.
-	NotChecked Reason = "NotChecked"
-	// NotOffered means that the account cannot have the type at all, or not as spot. No quota cures that.
-	NotOffered Reason = "NotOffered"
-	// NotReported means that the quota is not among the limits.
-	NotReported Reason = "NotReported"
-	// NotReadable means that the cloud would not give the limit or its usage.
-	NotReadable Reason = "NotReadable"
+	// ReasonUnknownInstanceType means that a type's size or quota family is not known.
+	ReasonUnknownInstanceType Reason = "UnknownInstanceType"
+	// ReasonNotChecked means that this package has no rule for something, such as a Dedicated Host.
+	ReasonNotChecked Reason = "NotChecked"
+	// ReasonNotOffered means that the account cannot have the type at all, or not as spot. No quota cures that.
+	ReasonNotOffered Reason = "NotOffered"
+	// ReasonNotReported means that the quota is not among the limits.
+	ReasonNotReported Reason = "NotReported"
+	// ReasonNotReadable means that the cloud would not give the limit or its usage.
+	ReasonNotReadable Reason = "NotReadable"
 )
 
 // A Row is the verdict on one quota.
@@ -104,21 +104,21 @@ func judge(need Need, limits limitIndex) Row {
 
 	switch {
 	case limited && row.Need > 0 && row.Need > free:
-		row.Outcome, row.Reason, row.RaiseTo = Short, OverLimit, add(row.InUse, row.Need)
+		row.Outcome, row.Reason, row.RaiseTo = Short, ReasonOverLimit, add(row.InUse, row.Need)
 		row.Message = row.figures() + "; " + row.cure()
 	case need.Reason != "":
 		row.Outcome, row.Reason, row.Message = Unknown, need.Reason, need.Message
 	case limit.Unknown != "" && !listed:
-		row.Outcome, row.Reason, row.Message = Unknown, NotReadable, "limits could not be read: "+limit.Unknown
+		row.Outcome, row.Reason, row.Message = Unknown, ReasonNotReadable, "limits could not be read: "+limit.Unknown
 	case limit.Unknown != "":
-		row.Outcome, row.Reason, row.Message = Unknown, NotReadable, row.title()+" could not be read: "+limit.Unknown
+		row.Outcome, row.Reason, row.Message = Unknown, ReasonNotReadable, row.title()+" could not be read: "+limit.Unknown
 	case !row.Reported:
-		row.Outcome, row.Reason, row.Message = Unknown, NotReported, row.title()+" is not among the limits"
+		row.Outcome, row.Reason, row.Message = Unknown, ReasonNotReported, row.title()+" is not among the limits"
 	case limited && free-row.Need <= divideUp(row.Limit, 5):
-		row.Outcome, row.Reason = Low, NearLimit
+		row.Outcome, row.Reason = Low, ReasonNearLimit
 		row.Message = fmt.Sprintf("%s; %d would be left", row.figures(), free-row.Need)
 	default:
-		row.Outcome, row.Reason = Fits, WithinLimit
+		row.Outcome, row.Reason = Fits, ReasonWithinLimit
 	}
 	return row
 }

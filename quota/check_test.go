@@ -21,20 +21,20 @@ func TestCheckJudgesSixteenVCPUs(t *testing.T) {
 		status  metav1.ConditionStatus
 		message string
 	}{
-		"unlimited fits":           {quota.Limit{Max: quota.Unlimited, InUse: 40}, quota.Fits, quota.WithinLimit, "True", "fit the quota"},
-		"more than a fifth left":   {quota.Limit{Max: 100, InUse: 63}, quota.Fits, quota.WithinLimit, "True", "fit the quota"},
-		"a fifth left is low":      {quota.Limit{Max: 100, InUse: 64}, quota.Low, quota.NearLimit, "True", "20 would be left"},
-		"a fifth is rounded up":    {quota.Limit{Max: 21}, quota.Low, quota.NearLimit, "True", "5 would be left"},
-		"an exact fit is low":      {quota.Limit{Max: 16}, quota.Low, quota.NearLimit, "True", "0 would be left"},
-		"usage counts":             {quota.Limit{Max: 100, InUse: 90}, quota.Short, quota.OverLimit, "False", "16 needed, 90 in use, limit 100; raise it to at least 106"},
-		"zero is none":             {quota.Limit{}, quota.Short, quota.OverLimit, "False", "limit 0; raise it to at least 16"},
-		"overdrawn":                {quota.Limit{Max: 3, InUse: 10}, quota.Short, quota.OverLimit, "False", "at least 26"},
-		"a default is called one":  {quota.Limit{Max: 5, Default: true}, quota.Short, quota.OverLimit, "False", "default limit 5"},
-		"only -1 is unlimited":     {quota.Limit{Max: -16}, quota.Unknown, quota.NotReadable, "Unknown", "negative number"},
-		"nor is usage negative":    {quota.Limit{Max: 99, InUse: -90}, quota.Unknown, quota.NotReadable, "Unknown", "negative number"},
-		"not even in one zone":     {quota.Limit{Max: 99, InUseBy: map[string]int64{"a": -1}}, quota.Unknown, quota.NotReadable, "Unknown", "negative number"},
-		"an unread limit is moot":  {quota.Limit{Max: 999, Unknown: "denied"}, quota.Unknown, quota.NotReadable, "Unknown", "could not be read: denied"},
-		"an absent one is no pass": {quota.Limit{Quota: "other", Max: 999}, quota.Unknown, quota.NotReported, "Unknown", "not among the limits"},
+		"unlimited fits":           {quota.Limit{Max: quota.Unlimited, InUse: 40}, quota.Fits, quota.ReasonWithinLimit, "True", "fit the quota"},
+		"more than a fifth left":   {quota.Limit{Max: 100, InUse: 63}, quota.Fits, quota.ReasonWithinLimit, "True", "fit the quota"},
+		"a fifth left is low":      {quota.Limit{Max: 100, InUse: 64}, quota.Low, quota.ReasonNearLimit, "True", "20 would be left"},
+		"a fifth is rounded up":    {quota.Limit{Max: 21}, quota.Low, quota.ReasonNearLimit, "True", "5 would be left"},
+		"an exact fit is low":      {quota.Limit{Max: 16}, quota.Low, quota.ReasonNearLimit, "True", "0 would be left"},
+		"usage counts":             {quota.Limit{Max: 100, InUse: 90}, quota.Short, quota.ReasonOverLimit, "False", "16 needed, 90 in use, limit 100; raise it to at least 106"},
+		"zero is none":             {quota.Limit{}, quota.Short, quota.ReasonOverLimit, "False", "limit 0; raise it to at least 16"},
+		"overdrawn":                {quota.Limit{Max: 3, InUse: 10}, quota.Short, quota.ReasonOverLimit, "False", "at least 26"},
+		"a default is called one":  {quota.Limit{Max: 5, Default: true}, quota.Short, quota.ReasonOverLimit, "False", "default limit 5"},
+		"only -1 is unlimited":     {quota.Limit{Max: -16}, quota.Unknown, quota.ReasonNotReadable, "Unknown", "negative number"},
+		"nor is usage negative":    {quota.Limit{Max: 99, InUse: -90}, quota.Unknown, quota.ReasonNotReadable, "Unknown", "negative number"},
+		"not even in one zone":     {quota.Limit{Max: 99, InUseBy: map[string]int64{"a": -1}}, quota.Unknown, quota.ReasonNotReadable, "Unknown", "negative number"},
+		"an unread limit is moot":  {quota.Limit{Max: 999, Unknown: "denied"}, quota.Unknown, quota.ReasonNotReadable, "Unknown", "could not be read: denied"},
+		"an absent one is no pass": {quota.Limit{Quota: "other", Max: 999}, quota.Unknown, quota.ReasonNotReported, "Unknown", "not among the limits"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if test.limit.Quota == "" {
@@ -64,22 +64,22 @@ func TestCheckNeverPassesWhatItCannotCount(t *testing.T) {
 		options quota.Options
 		reason  quota.Reason
 	}{
-		"a size that is not listed": {onAWS("a", "m99.big", 1), sized, quota.UnknownInstanceType},
-		"a family that is new":      {onAWS("a", "mx1.big", 1), sized, quota.UnknownInstanceType},
-		"an Azure size":             {onAzure("a", "Standard_New", 1), sized, quota.UnknownInstanceType},
-		"an Azure family":           {onAzure("a", "m5.xlarge", 1), sized, quota.UnknownInstanceType},
-		"a flavor's memory":         {with(onOpenStack("a", "", 1), func(m *quota.MachineInfo) { m.InstanceType = "m5.xlarge" }), sized, quota.UnknownInstanceType},
-		"a volume with no size":     {with(onOpenStack("a", "", 1), func(m *quota.MachineInfo) { m.Disks = []quota.Disk{{}} }), sized, quota.NotChecked},
-		"a capacity block":          {change(func(m *quota.MachineInfo) { m.Market = quota.CapacityBlock }), sized, quota.NotChecked},
-		"a dedicated host":          {change(func(m *quota.MachineInfo) { m.Market = quota.DedicatedHost }), sized, quota.NotChecked},
-		"a volume type":             {change(func(m *quota.MachineInfo) { m.Disks = []quota.Disk{{Type: "gp9"}} }), sized, quota.NotChecked},
-		"a restricted size":         {onAzure("a", "Standard_Banned", 1), sized, quota.NotOffered},
-		"a size with no spot":       {spot(onAzure("a", "Standard_B20ms", 1)), sized, quota.NotOffered},
-		"another platform":          {change(func(m *quota.MachineInfo) { m.Platform = "GCP" }), sized, quota.NotChecked},
-		"the zero machine":          {quota.MachineInfo{Name: "a", Replicas: 1}, sized, quota.NotChecked},
-		"negative replicas":         {onAWS("a", "m5.xlarge", -1), sized, quota.NotChecked},
-		"a lone bootstrap machine":  {onAWS("a", "m5.xlarge", 1), quota.Options{InstanceTypes: types, Bootstrap: true}, quota.NotChecked},
-		"a network with no zones":   {onAWS("a", "m5.xlarge", 1), quota.Options{InstanceTypes: types, NewNetwork: true}, quota.NotChecked},
+		"a size that is not listed": {onAWS("a", "m99.big", 1), sized, quota.ReasonUnknownInstanceType},
+		"a family that is new":      {onAWS("a", "mx1.big", 1), sized, quota.ReasonUnknownInstanceType},
+		"an Azure size":             {onAzure("a", "Standard_New", 1), sized, quota.ReasonUnknownInstanceType},
+		"an Azure family":           {onAzure("a", "m5.xlarge", 1), sized, quota.ReasonUnknownInstanceType},
+		"a flavor's memory":         {with(onOpenStack("a", "", 1), func(m *quota.MachineInfo) { m.InstanceType = "m5.xlarge" }), sized, quota.ReasonUnknownInstanceType},
+		"a volume with no size":     {with(onOpenStack("a", "", 1), func(m *quota.MachineInfo) { m.Disks = []quota.Disk{{}} }), sized, quota.ReasonNotChecked},
+		"a capacity block":          {change(func(m *quota.MachineInfo) { m.Market = quota.CapacityBlock }), sized, quota.ReasonNotChecked},
+		"a dedicated host":          {change(func(m *quota.MachineInfo) { m.Market = quota.DedicatedHost }), sized, quota.ReasonNotChecked},
+		"a volume type":             {change(func(m *quota.MachineInfo) { m.Disks = []quota.Disk{{Type: "gp9"}} }), sized, quota.ReasonNotChecked},
+		"a restricted size":         {onAzure("a", "Standard_Banned", 1), sized, quota.ReasonNotOffered},
+		"a size with no spot":       {spot(onAzure("a", "Standard_B20ms", 1)), sized, quota.ReasonNotOffered},
+		"another platform":          {change(func(m *quota.MachineInfo) { m.Platform = "GCP" }), sized, quota.ReasonNotChecked},
+		"the zero machine":          {quota.MachineInfo{Name: "a", Replicas: 1}, sized, quota.ReasonNotChecked},
+		"negative replicas":         {onAWS("a", "m5.xlarge", -1), sized, quota.ReasonNotChecked},
+		"a lone bootstrap machine":  {onAWS("a", "m5.xlarge", 1), quota.Options{InstanceTypes: types, Bootstrap: true}, quota.ReasonNotChecked},
+		"a network with no zones":   {onAWS("a", "m5.xlarge", 1), quota.Options{InstanceTypes: types, NewNetwork: true}, quota.ReasonNotChecked},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report := quota.Check(list(test.machine), limits, test.options)
@@ -106,7 +106,7 @@ func TestCheck(t *testing.T) {
 	t.Run("a nameless unknown limit speaks for those not listed", func(t *testing.T) {
 		report := quota.Check(list(onAzure("a", "Standard_D8s_v3", 1)), []quota.Limit{{Unknown: "denied"}, {Quota: "cores", Max: 99}}, sized)
 		assert.Equal(t, quota.Fits, rowOf(t, report, "cores", "").Outcome)
-		assert.Equal(t, quota.NotReadable, rowOf(t, report, "virtualMachines", "").Reason)
+		assert.Equal(t, quota.ReasonNotReadable, rowOf(t, report, "virtualMachines", "").Reason)
 		assert.Equal(t, "limits could not be read: denied", report.Condition().Message, "it is said once")
 	})
 	t.Run("storage is raised in whole TiB", func(t *testing.T) {

@@ -89,7 +89,7 @@ func (d *demand) of(machines []MachineInfo) []Need {
 	d.ledger = ledger{}
 	for _, m := range machines {
 		if m.Replicas < 0 {
-			d.doubt(asker{m.Name, 1}, "", m.Name, NotChecked, fmt.Sprintf("%s has %d replicas; give zero or more", m.Name, m.Replicas))
+			d.doubt(asker{m.Name, 1}, "", m.Name, ReasonNotChecked, fmt.Sprintf("%s has %d replicas; give zero or more", m.Name, m.Replicas))
 			continue
 		}
 		d.machine(m, d.count(m))
@@ -127,7 +127,7 @@ func (d *demand) machine(m MachineInfo, count int64) {
 	case configv1.OpenStackPlatformType:
 		d.openStackMachine(who, m)
 	default:
-		d.doubt(who, "", string(m.Platform), NotChecked, fmt.Sprintf("the quotas of platform %q are not known; use AWS, Azure or OpenStack", m.Platform))
+		d.doubt(who, "", string(m.Platform), ReasonNotChecked, fmt.Sprintf("the quotas of platform %q are not known; use AWS, Azure or OpenStack", m.Platform))
 	}
 }
 
@@ -137,9 +137,9 @@ const notSoldAsSpot = " is not sold as spot; use on-demand machines or another t
 func (d *demand) checkOffer(who asker, m MachineInfo) {
 	switch size := d.instanceType(m.InstanceType); {
 	case size.Restricted:
-		d.doubt(who, "", m.InstanceType, NotOffered, m.InstanceType+" is restricted for this account in this region; choose another type")
+		d.doubt(who, "", m.InstanceType, ReasonNotOffered, m.InstanceType+" is restricted for this account in this region; choose another type")
 	case size.NoSpot && m.Market == Spot:
-		d.doubt(who, "", m.InstanceType, NotOffered, m.InstanceType+notSoldAsSpot)
+		d.doubt(who, "", m.InstanceType, ReasonNotOffered, m.InstanceType+notSoldAsSpot)
 	}
 }
 
@@ -152,7 +152,7 @@ const (
 func (d *demand) bootstrap(machines []MachineInfo) {
 	i := slices.IndexFunc(machines, func(m MachineInfo) bool { return m.ControlPlane })
 	if i < 0 {
-		d.doubt(asker{bootstrapName, 1}, "", bootstrapName, NotChecked, "the bootstrap machine has the control plane's size; pass the control plane too")
+		d.doubt(asker{bootstrapName, 1}, "", bootstrapName, ReasonNotChecked, "the bootstrap machine has the control plane's size; pass the control plane too")
 		return
 	}
 	m := machines[i]
@@ -172,7 +172,7 @@ func (d *demand) instanceType(name string) machineset.InstanceType {
 // chargeSize books an amount that comes from an instance type, where zero means not known.
 func (d *demand) chargeSize(who asker, quota Name, each int64, instanceType string) {
 	if each <= 0 {
-		d.doubt(who, quota, "", UnknownInstanceType, fmt.Sprintf("the size of instance type %q is not known; check its name, or add it to the instance types", instanceType))
+		d.doubt(who, quota, "", ReasonUnknownInstanceType, fmt.Sprintf("the size of instance type %q is not known; check its name, or add it to the instance types", instanceType))
 		return
 	}
 	d.charge(who, quota, "", each)
@@ -180,7 +180,7 @@ func (d *demand) chargeSize(who asker, quota Name, each int64, instanceType stri
 
 func (d *demand) chargeDiskSize(who asker, quota Name, disk Disk) {
 	if disk.SizeGiB <= 0 {
-		d.doubt(who, quota, "", NotChecked, "a disk has no size; give it one")
+		d.doubt(who, quota, "", ReasonNotChecked, "a disk has no size; give it one")
 		return
 	}
 	d.charge(who, quota, "", disk.SizeGiB)
@@ -196,6 +196,6 @@ func (d *demand) refuseMarket(who asker, m MachineInfo) bool {
 	if market == OnDemand || market == Spot {
 		return false
 	}
-	d.doubt(who, "", m.InstanceType, NotChecked, fmt.Sprintf("%s in market %s has quotas of its own, which are not checked", m.InstanceType, market))
+	d.doubt(who, "", m.InstanceType, ReasonNotChecked, fmt.Sprintf("%s in market %s has quotas of its own, which are not checked", m.InstanceType, market))
 	return true
 }

@@ -32,9 +32,9 @@ func TestEachAWSFamilyHasItsQuotas(t *testing.T) {
 				require.Len(t, needs, 1)
 				switch {
 				case codes[0] == "":
-					assert.Equal(t, quota.NotChecked, needs[0].Reason, name)
+					assert.Equal(t, quota.ReasonNotChecked, needs[0].Reason, name)
 				case codes[i] == "":
-					assert.Equal(t, quota.NotOffered, needs[0].Reason, name)
+					assert.Equal(t, quota.ReasonNotOffered, needs[0].Reason, name)
 				default:
 					assert.Equal(t, quota.Need{Quota: quota.Name("ec2/" + codes[i]), Amount: 12, By: []string{"a"}}, needs[0], name)
 				}

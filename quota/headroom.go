@@ -29,7 +29,7 @@ type Room struct {
 // go to its sets in turn, the smallest first. Of the options, only InstanceTypes applies.
 func Headroom(pool []MachineInfo, limits []Limit, options Options) Room {
 	if len(pool) == 0 || len(pool) > machineset.MaxFailureDomains {
-		return Room{Outcome: Unknown, Reason: NotChecked, Message: fmt.Sprintf("a pool has 1 to %d sets, not %d", machineset.MaxFailureDomains, len(pool))}
+		return Room{Outcome: Unknown, Reason: ReasonNotChecked, Message: fmt.Sprintf("a pool has 1 to %d sets, not %d", machineset.MaxFailureDomains, len(pool))}
 	}
 	pool = slices.SortedStableFunc(slices.Values(pool), func(a, b MachineInfo) int { return cmp.Compare(a.Replicas, b.Replicas) })
 	d := newDemand(limits, Options{InstanceTypes: options.InstanceTypes, Running: pool})
@@ -48,14 +48,14 @@ func Headroom(pool []MachineInfo, limits []Limit, options Options) Room {
 		return Room{Quota: row.Quota, Scope: row.Scope, Outcome: Unknown, Reason: row.Reason, Message: row.Message}
 	}
 	if room == most && room > 0 {
-		return Room{Machines: Unlimited, Outcome: Fits, Reason: WithinLimit, Message: "no quota limits the pool"}
+		return Room{Machines: Unlimited, Outcome: Fits, Reason: ReasonWithinLimit, Message: "no quota limits the pool"}
 	}
 	row, _ := grownBy(min(room+1, most)).first(Short)
 	if room == 0 {
-		return Room{Quota: row.Quota, Scope: row.Scope, Outcome: Short, Reason: OverLimit, Message: cmp.Or(row.Message, "the pool cannot grow")}
+		return Room{Quota: row.Quota, Scope: row.Scope, Outcome: Short, Reason: ReasonOverLimit, Message: cmp.Or(row.Message, "the pool cannot grow")}
 	}
 	return Room{
-		Machines: int32(room), Quota: row.Quota, Scope: row.Scope, Outcome: Fits, Reason: WithinLimit,
+		Machines: int32(room), Quota: row.Quota, Scope: row.Scope, Outcome: Fits, Reason: ReasonWithinLimit,
 		Message: fmt.Sprintf("room for %d more, limited by %s", room, row.title()),
 	}
 }

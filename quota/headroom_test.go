@@ -19,7 +19,7 @@ func TestHeadroom(t *testing.T) {
 		groups = append(groups, quota.Limit{Quota: name, Max: quota.Unlimited})
 	}
 	fits := func(machines int32, name quota.Name, scope string) quota.Room {
-		return quota.Room{Machines: machines, Quota: name, Scope: scope, Outcome: quota.Fits, Reason: quota.WithinLimit}
+		return quota.Room{Machines: machines, Quota: name, Scope: scope, Outcome: quota.Fits, Reason: quota.ReasonWithinLimit}
 	}
 	for name, test := range map[string]struct {
 		pool   []quota.MachineInfo
@@ -31,12 +31,12 @@ func TestHeadroom(t *testing.T) {
 		"nothing binds":               {pool, azure(quota.Unlimited, quota.Unlimited), fits(quota.Unlimited, "", "")},
 		"an empty set can grow":       {list(onAzure("a", "Standard_D8s_v3", 0)), azure(40, 999), fits(2, "cores", "")},
 		"the smallest set goes first": {list(onOpenStack("a", "a", 8), onOpenStack("b", "b", 7)), groups, fits(5, "server_group_members", "a")},
-		"overdrawn is none":           {pool, azure(10, 999), quota.Room{Quota: "cores", Outcome: quota.Short, Reason: quota.OverLimit}},
-		"none, whatever is unknown":   {pool, azure(24, 0)[:1], quota.Room{Quota: "cores", Outcome: quota.Short, Reason: quota.OverLimit}},
-		"an unknown quota may bind":   {pool, azure(999, 0)[:1], quota.Room{Quota: "standardDSv3Family", Outcome: quota.Unknown, Reason: quota.NotReported}},
-		"an unknown type":             {list(onAWS("a", "m99.big", 1)), nil, quota.Room{Quota: standard, Outcome: quota.Unknown, Reason: quota.UnknownInstanceType}},
-		"no sets":                     {nil, nil, quota.Room{Outcome: quota.Unknown, Reason: quota.NotChecked}},
-		"the largest set there is":    {list(onAWS("a", "m5.xlarge", math.MaxInt32)), nil, quota.Room{Outcome: quota.Short, Reason: quota.OverLimit}},
+		"overdrawn is none":           {pool, azure(10, 999), quota.Room{Quota: "cores", Outcome: quota.Short, Reason: quota.ReasonOverLimit}},
+		"none, whatever is unknown":   {pool, azure(24, 0)[:1], quota.Room{Quota: "cores", Outcome: quota.Short, Reason: quota.ReasonOverLimit}},
+		"an unknown quota may bind":   {pool, azure(999, 0)[:1], quota.Room{Quota: "standardDSv3Family", Outcome: quota.Unknown, Reason: quota.ReasonNotReported}},
+		"an unknown type":             {list(onAWS("a", "m99.big", 1)), nil, quota.Room{Quota: standard, Outcome: quota.Unknown, Reason: quota.ReasonUnknownInstanceType}},
+		"no sets":                     {nil, nil, quota.Room{Outcome: quota.Unknown, Reason: quota.ReasonNotChecked}},
+		"the largest set there is":    {list(onAWS("a", "m5.xlarge", math.MaxInt32)), nil, quota.Room{Outcome: quota.Short, Reason: quota.ReasonOverLimit}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := quota.Headroom(test.pool, test.limits, sized)

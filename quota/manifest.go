@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/decode"
 	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/internal/providerspec"
@@ -144,7 +145,7 @@ func decodeAs[T any](data []byte, path *field.Path) (T, error) {
 		return quick, nil
 	}
 	_, errs := decode.JSON(data, &lenient, path)
-	return lenient, errs.ToAggregate()
+	return lenient, check.Join(errs)
 }
 
 // yieldsToClusterAPI goes by the status, and during a migration by where it is going.

@@ -62,7 +62,7 @@ func (r Report) Condition() metav1.Condition {
 	condition := metav1.Condition{Type: ConditionWithinQuota, Status: metav1.ConditionTrue}
 	switch outcome {
 	case Fits:
-		condition.Reason, condition.Message = string(WithinLimit), "the machines fit the quota"
+		condition.Reason, condition.Message = string(ReasonWithinLimit), "the machines fit the quota"
 		return condition
 	case Short:
 		condition.Status = metav1.ConditionFalse
@@ -99,7 +99,7 @@ func (r Report) String() string {
 
 func (r Row) cells() (need, inUse, limit string) {
 	need, inUse, limit = strconv.FormatInt(r.Need, 10), strconv.FormatInt(r.InUse, 10), strconv.FormatInt(r.Limit, 10)
-	if r.Reason == UnknownInstanceType || r.Reason == NotChecked || r.Reason == NotOffered {
+	if r.Reason == ReasonUnknownInstanceType || r.Reason == ReasonNotChecked || r.Reason == ReasonNotOffered {
 		need = strings.TrimPrefix(need+"+?", "0+")
 	}
 	if r.Limit == Unlimited {

@@ -8,6 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/internal/check"
 )
 
 // Options are the optional inputs of [Diff]. At the zero value nothing is ever
@@ -47,21 +49,21 @@ type Options struct {
 // A group may be deleted only if its ID is in [Options.Created], it is empty,
 // and nothing wanted or in use needs it.
 //
-// The error is an aggregate of a [field.Error] for each bad input.
-func Diff(wanted []Wanted, live []Group, opts Options) (Plan, error) {
-	byName, errs := merge(wanted, cmp.Or(opts.Path, field.NewPath("serverGroups")))
-	if opts.Hosts < 0 {
-		errs = append(errs, field.Invalid(field.NewPath("hosts"), opts.Hosts, "must not be negative; 0 means not known"))
+// The error joins a [field.Error] for each bad input.
+func Diff(wanted []Wanted, live []Group, options Options) (Plan, error) {
+	byName, errs := merge(wanted, cmp.Or(options.Path, field.NewPath("serverGroups")))
+	if options.Hosts < 0 {
+		errs = append(errs, field.Invalid(field.NewPath("hosts"), options.Hosts, "must not be negative; 0 means not known"))
 	}
 	liveByName, invalid := index(live)
 	if errs = append(errs, invalid...); len(errs) > 0 {
-		return Plan{}, errs.ToAggregate()
+		return Plan{}, check.Join(errs)
 	}
 
-	d := newDiffer(opts)
+	d := newDiffer(options)
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		d.decideWanted(byName[name], liveByName[name])
-		d.checkHosts(byName[name], opts.Hosts)
+		d.checkHosts(byName[name], options.Hosts)
 		delete(liveByName, name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(liveByName)) {
@@ -98,14 +100,14 @@ type differ struct {
 	decisions                   []Decision
 }
 
-func newDiffer(opts Options) *differ {
+func newDiffer(options Options) *differ {
 	d := &differ{
-		created:   sets.New(opts.Created...),
+		created:   sets.New(options.Created...),
 		usedIDs:   sets.New[string](),
 		usedNames: sets.New[string](),
 		decisions: []Decision{},
 	}
-	for _, f := range opts.InUse {
+	for _, f := range options.InUse {
 		d.usedIDs.Insert(f.ID)
 		d.usedNames.Insert(f.Name)
 	}

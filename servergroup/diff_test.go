@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
-	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/servergroup"
@@ -109,10 +108,10 @@ func TestDiffReportsAllBadInput(t *testing.T) {
 		groups{soft("", "x"), soft("1", "y"), soft("1", "z")},
 		servergroup.Options{Hosts: -1, Path: field.NewPath("spec", "groups")})
 
-	var all utilerrors.Aggregate
+	var all interface{ Unwrap() []error }
 	require.ErrorAs(t, err, &all)
 	var errs field.ErrorList
-	for _, one := range all.Errors() {
+	for _, one := range all.Unwrap() {
 		fieldErr, ok := errors.AsType[*field.Error](one)
 		require.True(t, ok)
 		errs = append(errs, fieldErr)

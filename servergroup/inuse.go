@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/decode"
 	"github.com/poolwright/poolwright/internal/object"
 )
@@ -96,5 +97,5 @@ func filtersAt(obj *unstructured.Unstructured, path []string) ([]Filter, error) 
 		} `json:"serverGroup"`
 	}
 	_, errs := decode.JSON(raw, &spec, field.NewPath(path[0], path[1:]...))
-	return []Filter{{ID: spec.ID, Name: spec.Name}, {ID: spec.Group.ID, Name: spec.Group.Filter.Name}}, errs.ToAggregate()
+	return []Filter{{ID: spec.ID, Name: spec.Name}, {ID: spec.Group.ID, Name: spec.Group.Filter.Name}}, check.Join(errs)
 }

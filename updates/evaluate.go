@@ -57,9 +57,9 @@ type verdict struct {
 // exposure counts the risks that stand in the way of an update.
 type exposure struct{ applying, unknown int }
 
-func newEvaluator(cluster Cluster, opts Options) *evaluator {
+func newEvaluator(cluster Cluster, options Options) *evaluator {
 	return &evaluator{
-		cluster: cluster, promQL: opts.PromQL, now: timestamp(opts.Now),
+		cluster: cluster, promQL: options.PromQL, now: timestamp(options.Now),
 		answers: map[string]answer{}, verdicts: map[*group]*verdict{},
 	}
 }

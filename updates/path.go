@@ -55,7 +55,7 @@ type Hop struct {
 // first of them. For a cluster that moves to Multi, that move is the first hop.
 //
 // The error is an [*Error].
-func FindPath(channels []Channel, cluster Cluster, target string, opts Options) (Path, error) {
+func FindPath(channels []Channel, cluster Cluster, target string, options Options) (Path, error) {
 	if err := cluster.checkForGraph(); err != nil {
 		return Path{}, err
 	}
@@ -63,7 +63,7 @@ func FindPath(channels []Channel, cluster Cluster, target string, opts Options) 
 	if err != nil {
 		return Path{}, failure(ReasonInvalidTargetVersion, "the target %.64q is not a semantic version such as 4.22.3", target)
 	}
-	s := newSearch(channels, goal, newEvaluator(cluster, opts))
+	s := newSearch(channels, goal, newEvaluator(cluster, options))
 	start, channel, err := s.endpoints(cluster.Version, target)
 	if err != nil {
 		return Path{}, err

@@ -71,10 +71,10 @@ type PropagateOptions struct {
 // ClusterVersion only reports when something is in the way: it is then True.
 //
 // Pass a nil guest if it could not be read: the version status then stays, and every condition counts as missing.
-func ToControlPlane(current Observed, guest *configv1.ClusterVersion, opts PropagateOptions) Observed {
+func ToControlPlane(current Observed, guest *configv1.ClusterVersion, options PropagateOptions) Observed {
 	next := current.clone()
 	for _, kind := range controlPlaneConditions {
-		next.set(guestCondition(guest, kind), opts)
+		next.set(guestCondition(guest, kind), options)
 	}
 	if guest != nil {
 		from := guest.Status
@@ -82,7 +82,7 @@ func ToControlPlane(current Observed, guest *configv1.ClusterVersion, opts Propa
 		next.setStatus(&Status{
 			Desired: from.Desired, History: from.History, ObservedGeneration: from.ObservedGeneration,
 			AvailableUpdates: from.AvailableUpdates, ConditionalUpdates: from.ConditionalUpdates,
-		}, nil, opts)
+		}, nil, options)
 	}
 	return next
 }
@@ -91,22 +91,22 @@ func ToControlPlane(current Observed, guest *configv1.ClusterVersion, opts Propa
 // zero value if there is no control plane yet.
 //
 // The version status is copied as by [ToControlPlane]. If the control plane has none, the cluster keeps a history of
-// its own: opts.ReleaseImage is Partial until the control plane reports that image, and then Completed.
+// its own: options.ReleaseImage is Partial until the control plane reports that image, and then Completed.
 //
 // Conditions are copied, with Failing turned into its opposite, Succeeding. One that is missing is Unknown, except
 // RetrievedUpdates: older control planes never report it, so it is removed whenever its reason is StatusUnknown.
-func ToHostedCluster(current, controlPlane Observed, opts PropagateOptions) Observed {
+func ToHostedCluster(current, controlPlane Observed, options PropagateOptions) Observed {
 	next := current.clone()
 	for _, kind := range controlPlaneConditions {
 		condition := hostedCondition(controlPlane.Conditions, kind)
 		if kind == ConditionClusterVersionRetrievedUpdates && condition.Reason == string(ReasonStatusUnknown) {
 			meta.RemoveStatusCondition(&next.Conditions, kind)
 		} else {
-			next.set(condition, opts)
+			next.set(condition, options)
 		}
 	}
 	if controlPlane.Status == nil {
-		next.Status = ownHistory(next.Status, controlPlane, opts)
+		next.Status = ownHistory(next.Status, controlPlane, options)
 		if next.Status == nil || len(next.Status.AvailableUpdates)+len(next.Status.ConditionalUpdates) == 0 {
 			meta.RemoveStatusCondition(&next.Conditions, ConditionUpdatesTruncated)
 		}
@@ -116,7 +116,7 @@ func ToHostedCluster(current, controlPlane Observed, opts PropagateOptions) Obse
 	if cut := meta.FindStatusCondition(controlPlane.Conditions, ConditionUpdatesTruncated); cut != nil && cut.Status == metav1.ConditionTrue {
 		cutBelow = []string{"On the control plane: " + cut.Message}
 	}
-	next.setStatus(controlPlane.Status, cutBelow, opts)
+	next.setStatus(controlPlane.Status, cutBelow, options)
 	return next
 }
 
@@ -124,15 +124,15 @@ func ToHostedCluster(current, controlPlane Observed, opts PropagateOptions) Obse
 //
 // It sets the RetrievedUpdates condition and both lists of updates, which are made to fit as by [ToControlPlane].
 // The desired release is filled in if it has neither a version nor an image. All else stays.
-func FromRetrieval(current Observed, retrieval Retrieval, opts PropagateOptions) Observed {
+func FromRetrieval(current Observed, retrieval Retrieval, options PropagateOptions) Observed {
 	next, found := current.clone(), retrieval.Recommendation
-	next.set(retrieval.Condition(), opts)
+	next.set(retrieval.Condition(), options)
 	status := cmp.Or(next.Status, &Status{})
 	if status.Desired.Version == "" && status.Desired.Image == "" {
 		status.Desired = found.Current
 	}
 	status.AvailableUpdates, status.ConditionalUpdates = found.AvailableUpdates, found.ConditionalUpdates
-	next.setStatus(status, nil, opts)
+	next.setStatus(status, nil, options)
 	return next
 }
 
@@ -180,21 +180,21 @@ func copiedCondition(kind string, status metav1.ConditionStatus, reason, message
 }
 
 // ownHistory updates status, which may be nil, from the little that an old or absent control plane tells.
-func ownHistory(status *Status, controlPlane Observed, opts PropagateOptions) *Status {
+func ownHistory(status *Status, controlPlane Observed, options PropagateOptions) *Status {
 	if status == nil {
-		if opts.ReleaseImage == "" {
+		if options.ReleaseImage == "" {
 			return nil
 		}
 		status = &Status{}
 	}
-	now := timestamp(opts.Now)
+	now := timestamp(options.Now)
 	completeLatest(status, controlPlane, now)
-	if opts.ReleaseImage != "" && (len(status.History) == 0 || status.History[0].Image != opts.ReleaseImage) {
-		entry := configv1.UpdateHistory{State: configv1.PartialUpdate, StartedTime: now, Image: opts.ReleaseImage}
+	if options.ReleaseImage != "" && (len(status.History) == 0 || status.History[0].Image != options.ReleaseImage) {
+		entry := configv1.UpdateHistory{State: configv1.PartialUpdate, StartedTime: now, Image: options.ReleaseImage}
 		status = &Status{ // without the updates, which were those of another release
-			Desired:            configv1.Release{Image: opts.ReleaseImage},
+			Desired:            configv1.Release{Image: options.ReleaseImage},
 			History:            slices.Insert(status.History, 0, entry),
-			ObservedGeneration: opts.Generation,
+			ObservedGeneration: options.Generation,
 			AvailableUpdates:   []configv1.Release{},
 		}
 		completeLatest(status, controlPlane, now)
@@ -217,17 +217,17 @@ func (o Observed) clone() Observed {
 	return o
 }
 
-func (o *Observed) set(condition metav1.Condition, opts PropagateOptions) {
-	condition.ObservedGeneration, condition.LastTransitionTime = opts.Generation, timestamp(opts.Now)
+func (o *Observed) set(condition metav1.Condition, options PropagateOptions) {
+	condition.ObservedGeneration, condition.LastTransitionTime = options.Generation, timestamp(options.Now)
 	meta.SetStatusCondition(&o.Conditions, condition)
 }
 
-func (o *Observed) setStatus(status *Status, cutBelow []string, opts PropagateOptions) {
+func (o *Observed) setStatus(status *Status, cutBelow []string, options PropagateOptions) {
 	o.Status = status.DeepCopy()
-	cuts := append(o.Status.fit(opts.MaxUpdates), cutBelow...)
+	cuts := append(o.Status.fit(options.MaxUpdates), cutBelow...)
 	if len(cuts) == 0 {
 		meta.RemoveStatusCondition(&o.Conditions, ConditionUpdatesTruncated)
 		return
 	}
-	o.set(newCondition(ConditionUpdatesTruncated, metav1.ConditionTrue, ReasonTooManyUpdates, strings.Join(cuts, " ")), opts)
+	o.set(newCondition(ConditionUpdatesTruncated, metav1.ConditionTrue, ReasonTooManyUpdates, strings.Join(cuts, " ")), options)
 }

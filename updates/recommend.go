@@ -73,7 +73,7 @@ var flawNoRoom = flawf(ReasonTooManyUpdates, "A ClusterVersion holds only the ne
 //
 // The error is an [*Error]: VersionNotFound, ResponseInvalid if the graph is broken at the cluster's version, or a
 // reason that names the bad field of cluster. Only Version is required, and ID for a hosted cluster.
-func Recommend(graph *Graph, cluster Cluster, opts Options) (Recommendation, error) {
+func Recommend(graph *Graph, cluster Cluster, options Options) (Recommendation, error) {
 	if err := cluster.checkForGraph(); err != nil {
 		return Recommendation{}, err
 	}
@@ -90,7 +90,7 @@ func Recommend(graph *Graph, cluster Cluster, opts Options) (Recommendation, err
 	if err := current.check(); err != nil {
 		return Recommendation{}, err
 	}
-	r.offer(current.targets, newEvaluator(cluster, opts))
+	r.offer(current.targets, newEvaluator(cluster, options))
 	if stray := graph.stray; stray != nil {
 		r.Omitted = append(r.Omitted, Omission{Reason: stray.reason, Message: stray.message})
 	}

@@ -45,23 +45,23 @@ type Retrieval struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Refresh returns the state after another attempt, made at opts.Now.
+// Refresh returns the state after another attempt, made at options.Now.
 //
 // A success gives the result of [Recommend], in which conditions whose status is unchanged keep their time.
 // A failure gives empty lists, except that RemoteFailed, ResponseFailed and ResponseInvalid keep the last good ones
 // while they are under 24 hours old and still speak of this cluster: its ID, channel, architecture and version are
-// the same, and it still accepts the risks that it did. With a zero opts.Now their age is unknown, and they go.
-func (r Retrieval) Refresh(attempt Attempt, opts Options) Retrieval {
-	recommendation, err := attempt.recommend(opts)
+// the same, and it still accepts the risks that it did. With a zero options.Now their age is unknown, and they go.
+func (r Retrieval) Refresh(attempt Attempt, options Options) Retrieval {
+	recommendation, err := attempt.recommend(options)
 	if err == nil {
 		recommendation.keepTransitionTimes(r.Recommendation)
 		return Retrieval{
-			Recommendation: recommendation, Cluster: attempt.Cluster.clone(), RetrievedAt: opts.Now,
+			Recommendation: recommendation, Cluster: attempt.Cluster.clone(), RetrievedAt: options.Now,
 			Reason: ReasonAsExpected, Message: omissionsMessage(recommendation.Omitted),
 		}
 	}
 	next := Retrieval{Reason: reasonOf(err), Message: err.Error()}
-	if r.outlives(next.Reason, attempt.Cluster, opts.Now) {
+	if r.outlives(next.Reason, attempt.Cluster, options.Now) {
 		next.Recommendation, next.Cluster, next.RetrievedAt = r.Recommendation.clone(), r.Cluster.clone(), r.RetrievedAt
 		next.Message += "; the updates shown were retrieved at " + r.RetrievedAt.UTC().Format(time.RFC3339)
 	}
@@ -77,14 +77,14 @@ func (r Retrieval) Condition() metav1.Condition {
 	return newCondition(ConditionRetrievedUpdates, status, cmp.Or(r.Reason, ReasonNotAttempted), r.Message)
 }
 
-func (a Attempt) recommend(opts Options) (Recommendation, error) {
+func (a Attempt) recommend(options Options) (Recommendation, error) {
 	if a.Err != nil {
 		return Recommendation{}, a.Err
 	}
 	if err := a.Cluster.check(); err != nil {
 		return Recommendation{}, err
 	}
-	return Recommend(a.Graph, a.Cluster, opts)
+	return Recommend(a.Graph, a.Cluster, options)
 }
 
 func reasonOf(err error) Reason {

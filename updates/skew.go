@@ -74,13 +74,13 @@ type Skew struct {
 // The outcome is Unknown if a version is missing or malformed, or if the pool's release is itself invalid: outside
 // the supported minors, a minor below its CurrentVersion, or a minor above the control plane's. So a pool that is a
 // patch ahead is Unsupported, and one that is a minor ahead is Unknown.
-func CheckSkew(controlPlane *Status, pool NodePool, opts SkewOptions) Skew {
+func CheckSkew(controlPlane *Status, pool NodePool, options SkewOptions) Skew {
 	planeName := controlPlane.runningVersion()
 	plane, planeErr := parseOnOneScale("the control plane's version", planeName)
 	nodes, nodesErr := parseOnOneScale("the pool's version", pool.Version)
 	err := cmp.Or(planeErr, nodesErr)
 	if err == nil {
-		err = cmp.Or(opts.checkSupported(pool, nodes), opts.checkMove(pool, nodes))
+		err = cmp.Or(options.checkSupported(pool, nodes), options.checkMove(pool, nodes))
 	}
 	if err == nil && nodes.Minor > plane.Minor {
 		err = fmt.Errorf("%s is a later minor than the control plane's %s: update the control plane first", pool.Version, planeName)

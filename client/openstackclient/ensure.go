@@ -41,17 +41,17 @@ type Ensured struct {
 //     stay, and the plan reports the shared name.
 //   - Nova deletes a group even if it has members. Each group is read again just
 //     before it is deleted, but a server can still join between the two calls.
-func (c Client) EnsureServerGroups(ctx context.Context, wanted []servergroup.Wanted, opts servergroup.Options) (Ensured, error) {
-	e := ensurer{client: c, wanted: wanted, opts: opts, created: sets.New(opts.Created...)}
+func (c Client) EnsureServerGroups(ctx context.Context, wanted []servergroup.Wanted, options servergroup.Options) (Ensured, error) {
+	e := ensurer{client: c, wanted: wanted, options: options, created: sets.New(options.Created...)}
 	plan, err := e.run(ctx)
 	return Ensured{Created: sets.List(e.created), Done: e.done, Plan: plan}, errors.Join(append(e.errs, err)...)
 }
 
 // ensurer is the state of one call of EnsureServerGroups.
 type ensurer struct {
-	client Client
-	wanted []servergroup.Wanted
-	opts   servergroup.Options
+	client  Client
+	wanted  []servergroup.Wanted
+	options servergroup.Options
 
 	live    []servergroup.Group
 	created sets.Set[string]
@@ -88,9 +88,9 @@ func (e *ensurer) run(ctx context.Context) (servergroup.Plan, error) {
 }
 
 func (e *ensurer) diff() (servergroup.Plan, error) {
-	opts := e.opts
-	opts.Created = e.created.UnsortedList()
-	return servergroup.Diff(e.wanted, e.live, opts)
+	options := e.options
+	options.Created = e.created.UnsortedList()
+	return servergroup.Diff(e.wanted, e.live, options)
 }
 
 func decided(plan servergroup.Plan, outcome servergroup.Outcome) []servergroup.Decision {

@@ -52,9 +52,9 @@ func (c Client) Cluster(ctx context.Context, cluster openstack.Cluster) (opensta
 	if cluster.VolumeZones, err = zones(ctx, c.BlockStorage, cluster.VolumeZones); err != nil {
 		return openstack.Cluster{}, fmt.Errorf("listing volume zones: %w", err)
 	}
-	if port := cluster.Port; port != nil && len(port.Subnets) > 1 && port.Network == (servergroup.Filter{}) {
-		cluster.Port = &openstack.Port{Subnets: slices.Clone(port.Subnets)}
-		if cluster.Port.Network.ID, err = c.networkOf(ctx, port.Subnets); err != nil {
+	if port := cluster.Port; port != nil && len(port.FixedIPs) > 1 && port.Network == (servergroup.Filter{}) {
+		cluster.Port = &openstack.Port{FixedIPs: slices.Clone(port.FixedIPs)}
+		if cluster.Port.Network.ID, err = c.networkOf(ctx, port.FixedIPs); err != nil {
 			return openstack.Cluster{}, fmt.Errorf("finding the port's network: %w", err)
 		}
 	}
@@ -89,10 +89,10 @@ func zones(ctx context.Context, service *gophercloud.ServiceClient, fallback []s
 }
 
 // networkOf returns the one network that all the subnets are on.
-func (c Client) networkOf(ctx context.Context, filters []servergroup.Filter) (string, error) {
+func (c Client) networkOf(ctx context.Context, addresses []openstack.FixedIP) (string, error) {
 	var networks []string
-	for _, filter := range filters {
-		id, err := c.Resolve(ctx, servergroup.KindSubnet, filter)
+	for _, address := range addresses {
+		id, err := c.Resolve(ctx, servergroup.KindSubnet, address.Subnet)
 		if err != nil {
 			return "", err
 		}

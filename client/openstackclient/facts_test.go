@@ -37,7 +37,11 @@ func factsCloud(t *testing.T, changes canned) openstackclient.Client {
 }
 
 func withSubnets(subnets ...servergroup.Filter) openstack.Cluster {
-	return openstack.Cluster{InfraID: "prod", Port: &openstack.Port{Subnets: subnets}}
+	port := &openstack.Port{}
+	for _, subnet := range subnets {
+		port.FixedIPs = append(port.FixedIPs, openstack.FixedIP{Subnet: subnet})
+	}
+	return openstack.Cluster{InfraID: "prod", Port: port}
 }
 
 func TestQuotaKnowsAFlavorByItsID(t *testing.T) {
@@ -63,7 +67,7 @@ func TestCluster(t *testing.T) {
 			Zones:         []string{"az1", "az2"},
 			VolumeZones:   []string{"nova"},
 			InstanceTypes: []machineset.InstanceType{{ID: "2", Name: "one", VCPUs: 8, MemoryMiB: 16384}, {ID: "1", Name: "small", VCPUs: 1, MemoryMiB: 2048}},
-			Port:          &openstack.Port{Network: servergroup.Filter{ID: "n1"}, Subnets: []servergroup.Filter{v4, v6}},
+			Port:          &openstack.Port{Network: servergroup.Filter{ID: "n1"}, FixedIPs: []openstack.FixedIP{{Subnet: v4}, {Subnet: v6}}},
 		}, cluster)
 		assert.Equal(t, withSubnets(v4, v6), given)
 	})

@@ -84,11 +84,11 @@ func (c Client) networks(ctx context.Context, name string) ([]networks.Network, 
 	return all(ctx, networks.List(c.Network, networks.ListOpts{Name: name}), networks.ExtractNetworks)
 }
 
-func (c Client) subnets(ctx context.Context, opts subnets.ListOpts) ([]subnets.Subnet, error) {
+func (c Client) subnets(ctx context.Context, options subnets.ListOpts) ([]subnets.Subnet, error) {
 	if err := need(c.Network, "Network"); err != nil {
 		return nil, err
 	}
-	return all(ctx, subnets.List(c.Network, opts), subnets.ExtractSubnets)
+	return all(ctx, subnets.List(c.Network, options), subnets.ExtractSubnets)
 }
 
 func (c Client) securityGroups(ctx context.Context, name string) ([]groups.SecGroup, error) {

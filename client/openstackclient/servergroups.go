@@ -128,11 +128,11 @@ func groupIn(reply *servergroups.ServerGroup, err error) (servergroup.Group, err
 // createGroup uses the oldest microversion that can express the group, so that
 // it works on as many clouds as possible.
 func (c Client) createGroup(ctx context.Context, group servergroup.Group) (servergroup.Group, error) {
-	version, opts := baseVersion, servergroups.CreateOpts{Name: group.Name, Policies: []string{string(group.Policy)}}
+	version, options := baseVersion, servergroups.CreateOpts{Name: group.Name, Policies: []string{string(group.Policy)}}
 	switch {
 	case group.MaxServersPerHost > 0:
 		rules := &servergroups.Rules{MaxServerPerHost: int(group.MaxServersPerHost)}
-		version, opts = rulesVersion, servergroups.CreateOpts{Name: group.Name, Policy: string(group.Policy), Rules: rules}
+		version, options = rulesVersion, servergroups.CreateOpts{Name: group.Name, Policy: string(group.Policy), Rules: rules}
 	case group.Policy == servergroup.SoftAffinity || group.Policy == servergroup.SoftAntiAffinity:
 		version = softPolicyVersion
 	}
@@ -140,7 +140,7 @@ func (c Client) createGroup(ctx context.Context, group servergroup.Group) (serve
 	if err != nil {
 		return servergroup.Group{}, err
 	}
-	created, err := groupIn(servergroups.Create(ctx, nova, opts).Extract())
+	created, err := groupIn(servergroups.Create(ctx, nova, options).Extract())
 	if err != nil {
 		return servergroup.Group{}, fmt.Errorf("creating server group %q as %s, at microversion %s: %w", group.Name, group.Policy, version, classify(err))
 	}

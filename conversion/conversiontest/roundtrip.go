@@ -30,9 +30,9 @@ type Options struct {
 }
 
 // RoundTrip fails the test with [Check]'s error, if there is one.
-func RoundTrip[Spoke, Hub conversion.Object](t testing.TB, toHub func(Spoke, Hub) error, fromHub func(Hub, Spoke) error, opts Options) {
+func RoundTrip[Spoke, Hub conversion.Object](t testing.TB, toHub func(Spoke, Hub) error, fromHub func(Hub, Spoke) error, options Options) {
 	t.Helper()
-	if err := Check(toHub, fromHub, opts); err != nil {
+	if err := Check(toHub, fromHub, options); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -43,27 +43,27 @@ func RoundTrip[Spoke, Hub conversion.Object](t testing.TB, toHub func(Spoke, Hub
 //
 // The first object that breaks this is made as small as possible and returned
 // as a *[Failure]. Any other error means that the check could not run.
-func Check[Spoke, Hub conversion.Object](toHub func(Spoke, Hub) error, fromHub func(Hub, Spoke) error, opts Options) error {
+func Check[Spoke, Hub conversion.Object](toHub func(Spoke, Hub) error, fromHub func(Hub, Spoke) error, options Options) error {
 	switch {
 	case toHub == nil || fromHub == nil:
 		return errors.New("conversiontest: both conversion functions are required")
 	case reflect.TypeFor[Spoke]().Kind() != reflect.Pointer || reflect.TypeFor[Hub]().Kind() != reflect.Pointer:
 		return errors.New("conversiontest: the functions must take pointers to API structs")
-	case opts.Runs < 0:
-		return fmt.Errorf("conversiontest: Options.Runs is %d; give a positive number, or 0 for the default", opts.Runs)
+	case options.Runs < 0:
+		return fmt.Errorf("conversiontest: Options.Runs is %d; give a positive number, or 0 for the default", options.Runs)
 	}
-	ignored := make([][]string, len(opts.Ignore))
-	for i, path := range opts.Ignore {
+	ignored := make([][]string, len(options.Ignore))
+	for i, path := range options.Ignore {
 		var err error
 		if ignored[i], err = lossless.SplitPath(path); err != nil {
 			return fmt.Errorf("conversiontest: Options.Ignore: %w", err)
 		}
 	}
-	for run := range int64(cmp.Or(opts.Runs, defaultRuns)) {
-		if err := (trip[Hub, Spoke]{fromHub, toHub, ignored}).check(opts.Seed+run, opts.Funcs); err != nil {
+	for run := range int64(cmp.Or(options.Runs, defaultRuns)) {
+		if err := (trip[Hub, Spoke]{fromHub, toHub, ignored}).check(options.Seed+run, options.Funcs); err != nil {
 			return err
 		}
-		if err := (trip[Spoke, Hub]{toHub, fromHub, ignored}).check(opts.Seed+run, opts.Funcs); err != nil {
+		if err := (trip[Spoke, Hub]{toHub, fromHub, ignored}).check(options.Seed+run, options.Funcs); err != nil {
 			return err
 		}
 	}

@@ -3,11 +3,13 @@ package machineapi
 import (
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
+
+	"github.com/poolwright/poolwright/machineset"
 )
 
 var awsCloud = cloud{
 	templateKind: capa.GroupVersion.WithKind("AWSMachineTemplate"),
-	newTemplate:  func() Template { return &capa.AWSMachineTemplate{} },
+	newTemplate:  func() machineset.Object { return &capa.AWSMachineTemplate{} },
 	toClusterAPI: (*converter).awsMachineSpec,
 	toMachineAPI: (*converter).awsProviderSpec,
 	machineAPIUnits: unitsAt(savedProviderSpec,

@@ -6,11 +6,13 @@ import (
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
+
+	"github.com/poolwright/poolwright/machineset"
 )
 
 var azureCloud = cloud{
 	templateKind:    capz.GroupVersion.WithKind(azureTemplateKind),
-	newTemplate:     func() Template { return &capz.AzureMachineTemplate{} },
+	newTemplate:     func() machineset.Object { return &capz.AzureMachineTemplate{} },
 	toClusterAPI:    (*converter).azureMachineSpec,
 	toMachineAPI:    (*converter).azureProviderSpec,
 	machineAPIUnits: unitsAt(savedProviderSpec, []string{"zone", "availabilitySet"}),

@@ -17,7 +17,7 @@ import (
 // A cloud is the mapping of one provider's machine spec.
 type cloud struct {
 	templateKind schema.GroupVersionKind
-	newTemplate  func() Template
+	newTemplate  func() machineset.Object
 
 	// toClusterAPI reports its own losses.
 	toClusterAPI func(c *converter, providerSpec []byte, path *field.Path) MachineSpec
@@ -131,12 +131,12 @@ func (c *converter) loseIfUnset(path *field.Path, value string) {
 }
 
 // verdict ends a conversion's checks. The error is nil if it may go on.
-func (c *converter) verdict(opts Options) ([]Loss, error) {
+func (c *converter) verdict(options Options) ([]Loss, error) {
 	if len(c.errs) > 0 {
 		return nil, invalid(c.errs...)
 	}
 	slices.SortStableFunc(c.losses, func(a, b Loss) int { return cmp.Compare(a.Path, b.Path) })
-	if opts.AllowLoss {
+	if options.AllowLoss {
 		return c.losses, nil
 	}
 	return c.losses, refusal(c.losses)

@@ -34,17 +34,17 @@ type MachineSpec struct {
 // ToMachineSpec maps a provider spec alone, such as a Machine's. It saves
 // nothing for the way back; of the options it uses AllowLoss, Customize and Path.
 // Paths start with "value".
-func ToMachineSpec(spec machinev1beta1.ProviderSpec, cluster Cluster, opts Options) (MachineSpec, []Loss, error) {
+func ToMachineSpec(spec machinev1beta1.ProviderSpec, cluster Cluster, options Options) (MachineSpec, []Loss, error) {
 	c, err := newConverter(cluster)
 	if err != nil {
 		return MachineSpec{}, nil, err
 	}
-	machine := c.machineSpec(spec, opts.Path.Child("value"))
-	if len(c.errs) == 0 && opts.Customize != nil {
-		opts.Customize(&machine)
-		c.requirePlatform(machine, opts.Path)
+	machine := c.machineSpec(spec, options.Path.Child("value"))
+	if len(c.errs) == 0 && options.Customize != nil {
+		options.Customize(&machine)
+		c.requirePlatform(machine, options.Path)
 	}
-	losses, err := c.verdict(opts)
+	losses, err := c.verdict(options)
 	if err != nil {
 		return MachineSpec{}, losses, err
 	}
@@ -53,19 +53,19 @@ func ToMachineSpec(spec machinev1beta1.ProviderSpec, cluster Cluster, opts Optio
 
 // ToProviderSpec is the reverse of [ToMachineSpec]. Of the options it uses
 // AllowLoss and Path. Paths start with "spec", as on an AWSMachine.
-func ToProviderSpec(spec MachineSpec, cluster Cluster, opts Options) (machinev1beta1.ProviderSpec, []Loss, error) {
+func ToProviderSpec(spec MachineSpec, cluster Cluster, options Options) (machinev1beta1.ProviderSpec, []Loss, error) {
 	c, err := newConverter(cluster)
 	if err != nil {
 		return machinev1beta1.ProviderSpec{}, nil, err
 	}
 	var provider machinev1beta1.ProviderSpec
-	if c.requirePlatform(spec, opts.Path) {
-		path := opts.Path.Child("spec")
+	if c.requirePlatform(spec, options.Path) {
+		path := options.Path.Child("spec")
 		provider = c.providerSpec(spec, path)
 		c.findMachineSpecLosses(spec, path)
 		c.noteAzureCluster(path)
 	}
-	losses, err := c.verdict(opts)
+	losses, err := c.verdict(options)
 	if err != nil {
 		return machinev1beta1.ProviderSpec{}, losses, err
 	}

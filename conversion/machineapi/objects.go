@@ -21,20 +21,15 @@ import (
 
 	"github.com/poolwright/poolwright/internal/decode"
 	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/machineset"
 )
-
-// A Template is a pointer to CAPA's v1beta2 AWSMachineTemplate, CAPZ's v1beta1
-// AzureMachineTemplate or CAPO's v1beta1 OpenStackMachineTemplate. It can be
-// passed as a controller-runtime client.Object.
-type Template interface {
-	metav1.Object
-	runtime.Object
-}
 
 // ClusterAPISet is a Cluster API MachineSet and the template that it refers to.
 type ClusterAPISet struct {
 	MachineSet *clusterv1.MachineSet
-	Template   Template
+	// Template points to CAPA's v1beta2 AWSMachineTemplate, CAPZ's v1beta1
+	// AzureMachineTemplate or CAPO's v1beta1 OpenStackMachineTemplate.
+	Template machineset.Object
 }
 
 var (
@@ -43,7 +38,7 @@ var (
 )
 
 // specIn returns a spec that points into template.
-func specIn(template Template) MachineSpec {
+func specIn(template machineset.Object) MachineSpec {
 	switch t := template.(type) {
 	case *capa.AWSMachineTemplate:
 		return MachineSpec{AWS: &t.Spec.Template.Spec}
@@ -87,7 +82,7 @@ var deadSetKeys = []string{
 
 // read returns a copy of obj, typed like empty and with only what its author
 // wrote. It reports whether that went well.
-func read[T Template](c *converter, obj runtime.Object, kind schema.GroupVersionKind, empty T, path *field.Path) (T, bool) {
+func read[T machineset.Object](c *converter, obj runtime.Object, kind schema.GroupVersionKind, empty T, path *field.Path) (T, bool) {
 	given, err := object.KindOf(obj)
 	if err != nil {
 		c.fail(field.Required(path.Child("kind"), "a "+kind.Kind+" is needed, but "+err.Error()))
@@ -135,7 +130,7 @@ func (c *converter) decodeObject(obj runtime.Object, into any, path *field.Path)
 }
 
 // keepAuthored clears all that ties an object to its life on a server.
-func keepAuthored(obj Template, kind schema.GroupVersionKind) {
+func keepAuthored(obj machineset.Object, kind schema.GroupVersionKind) {
 	obj.GetObjectKind().SetGroupVersionKind(kind)
 	if accessor, ok := obj.(metav1.ObjectMetaAccessor); ok {
 		meta, _ := accessor.GetObjectMeta().(*metav1.ObjectMeta)
@@ -166,7 +161,7 @@ func (c *converter) templatePaths(root *field.Path) (template, spec *field.Path)
 }
 
 // hasMachineMetadata reports whether a template marks the infrastructure machines made from it.
-func hasMachineMetadata(template Template) bool {
+func hasMachineMetadata(template machineset.Object) bool {
 	switch t := template.(type) {
 	case *capa.AWSMachineTemplate:
 		return len(t.Spec.Template.ObjectMeta.Labels)+len(t.Spec.Template.ObjectMeta.Annotations) > 0

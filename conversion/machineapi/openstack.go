@@ -5,11 +5,13 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
+
+	"github.com/poolwright/poolwright/machineset"
 )
 
 var openStackCloud = cloud{
 	templateKind:    capo.SchemeGroupVersion.WithKind("OpenStackMachineTemplate"),
-	newTemplate:     func() Template { return &capo.OpenStackMachineTemplate{} },
+	newTemplate:     func() machineset.Object { return &capo.OpenStackMachineTemplate{} },
 	toClusterAPI:    (*converter).openStackMachineSpec,
 	toMachineAPI:    (*converter).openStackProviderSpec,
 	machineAPIUnits: unitsAt(savedProviderSpec, []string{"serverGroupID", "serverGroupName"}),

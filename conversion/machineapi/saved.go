@@ -13,6 +13,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/poolwright/poolwright/internal/lossless"
+	"github.com/poolwright/poolwright/machineset"
 )
 
 // The keys of the two kinds of saved state.
@@ -62,33 +63,33 @@ func (c *converter) writeSaved(result metav1.Object, saved lossless.Saved, root 
 }
 
 // saveMachineAPI records on result what converting it back would not give.
-func (c *converter) saveMachineAPI(result ClusterAPISet, source *machinev1beta1.MachineSet, saved lossless.Saved, opts Options) {
-	if opts.OneWay {
-		c.writeSaved(result.MachineSet, nil, opts.Path)
+func (c *converter) saveMachineAPI(result ClusterAPISet, source *machinev1beta1.MachineSet, saved lossless.Saved, options Options) {
+	if options.OneWay {
+		c.writeSaved(result.MachineSet, nil, options.Path)
 		return
 	}
 	// While result runs, source comes back paused whatever is saved.
-	if opts.Unpaused && source.Spec.AuthoritativeAPI == "" {
+	if options.Unpaused && source.Spec.AuthoritativeAPI == "" {
 		pauseMachineAPI(source)
 	}
 	plain := c.aside().plainMachineAPI(result, nil)
 	state := lossless.Save(c.document(source), c.document(plain), c.cloud.machineAPIUnits)
-	c.writeSaved(result.MachineSet, saved.Without(clusterAPIVersion).With(machineAPIVersion, state), opts.Path)
+	c.writeSaved(result.MachineSet, saved.Without(clusterAPIVersion).With(machineAPIVersion, state), options.Path)
 }
 
 // saveClusterAPI records on result what converting it back would not give.
-func (c *converter) saveClusterAPI(result *machinev1beta1.MachineSet, source ClusterAPISet, saved lossless.Saved, opts Options) {
-	if opts.OneWay {
-		c.writeSaved(result, nil, opts.Path)
+func (c *converter) saveClusterAPI(result *machinev1beta1.MachineSet, source ClusterAPISet, saved lossless.Saved, options Options) {
+	if options.OneWay {
+		c.writeSaved(result, nil, options.Path)
 		return
 	}
 	// While result runs, source comes back paused whatever is saved.
-	if opts.Unpaused {
+	if options.Unpaused {
 		pauseClusterAPI(source.MachineSet)
 	}
 	plain := c.aside().plainClusterAPI(result, nil)
 	state := lossless.Save(c.namedDocument(source, source.Template.GetName()), c.namedDocument(plain, c.templateName(plain)), c.cloud.clusterAPIUnits)
-	c.writeSaved(result, saved.Without(machineAPIVersion).With(clusterAPIVersion, state), opts.Path)
+	c.writeSaved(result, saved.Without(machineAPIVersion).With(clusterAPIVersion, state), options.Path)
 }
 
 // restoreMachineAPI puts saved fields back into plain, the plain conversion of
@@ -178,7 +179,7 @@ func (c *converter) decodeClusterAPI(document map[string]any) (ClusterAPISet, bo
 }
 
 // decodeSaved does not trust the document: anyone can edit an annotation.
-func decodeSaved(document any, into Template, kind schema.GroupVersionKind) bool {
+func decodeSaved(document any, into machineset.Object, kind schema.GroupVersionKind) bool {
 	err := json.Unmarshal(lossless.Append(make([]byte, 0, 4096), document), into)
 	keepAuthored(into, kind)
 	return err == nil

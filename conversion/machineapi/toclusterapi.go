@@ -25,33 +25,33 @@ import (
 //
 // Bad input gives [machineset.FieldErrors]. A refusal wraps [ErrLoss] and
 // comes with the losses, which are sorted by path.
-func ToClusterAPI(set runtime.Object, cluster Cluster, opts Options) (ClusterAPISet, []Loss, error) {
+func ToClusterAPI(set runtime.Object, cluster Cluster, options Options) (ClusterAPISet, []Loss, error) {
 	c, err := newConverter(cluster)
 	if err != nil {
 		return ClusterAPISet{}, nil, err
 	}
-	c.validateOptions(opts)
+	c.validateOptions(options)
 	var result ClusterAPISet
-	if source, ok := read(c, set, machineAPISetKind, &machinev1beta1.MachineSet{}, opts.Path); ok {
-		result = c.toClusterAPI(source, opts)
+	if source, ok := read(c, set, machineAPISetKind, &machinev1beta1.MachineSet{}, options.Path); ok {
+		result = c.toClusterAPI(source, options)
 	}
-	losses, err := c.verdict(opts)
+	losses, err := c.verdict(options)
 	if err != nil {
 		return ClusterAPISet{}, losses, err
 	}
 	return result, losses, nil
 }
 
-func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, opts Options) ClusterAPISet {
-	saved := c.takeSaved(source, opts.Path)
-	result := c.plainClusterAPI(source, opts.Path)
+func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, options Options) ClusterAPISet {
+	saved := c.takeSaved(source, options.Path)
+	result := c.plainClusterAPI(source, options.Path)
 	if len(c.errs) > 0 {
 		return result
 	}
 	result = c.restoreClusterAPI(result, source, saved[clusterAPIVersion])
-	if opts.Customize != nil {
+	if options.Customize != nil {
 		spec := result.machineSpec()
-		if opts.Customize(&spec); !c.requirePlatform(spec, opts.Path) {
+		if options.Customize(&spec); !c.requirePlatform(spec, options.Path) {
 			return result
 		}
 		result.setMachineSpec(spec.deepCopy())
@@ -61,23 +61,23 @@ func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, opts Options
 		result.Template.SetName(c.templateName(result))
 	}
 	result.MachineSet.Spec.Template.Spec.InfrastructureRef.Name = result.Template.GetName()
-	result.moveTo(opts.Namespace, opts.ClusterName)
-	c.refuseForbidden(result, opts.Path)
+	result.moveTo(options.Namespace, options.ClusterName)
+	c.refuseForbidden(result, options.Path)
 
-	if opts.Unpaused {
+	if options.Unpaused {
 		delete(result.MachineSet.Annotations, clusterv1.PausedAnnotation)
 	} else if source.Spec.AuthoritativeAPI != machinev1beta1.MachineAuthorityClusterAPI {
 		pauseClusterAPI(result.MachineSet)
 	}
-	c.saveMachineAPI(result, source, saved, opts)
+	c.saveMachineAPI(result, source, saved, options)
 	return result
 }
 
-func (c *converter) validateOptions(opts Options) {
-	if name := opts.Namespace; name != "" {
+func (c *converter) validateOptions(options Options) {
+	if name := options.Namespace; name != "" {
 		c.checkSyntax(field.NewPath("Options", "Namespace"), name, validation.IsDNS1123Label(name))
 	}
-	if name := opts.ClusterName; name != "" {
+	if name := options.ClusterName; name != "" {
 		c.checkSyntax(field.NewPath("Options", "ClusterName"), name, append(validation.IsDNS1123Subdomain(name), validation.IsValidLabelValue(name)...))
 	}
 }

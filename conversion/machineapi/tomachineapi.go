@@ -23,17 +23,17 @@ import (
 //
 // Errors and losses are as for [ToClusterAPI]. The options ClusterName and
 // Customize have no effect.
-func ToMachineAPI(set, template runtime.Object, cluster Cluster, opts Options) (*machinev1beta1.MachineSet, []Loss, error) {
+func ToMachineAPI(set, template runtime.Object, cluster Cluster, options Options) (*machinev1beta1.MachineSet, []Loss, error) {
 	c, err := newConverter(cluster)
 	if err != nil {
 		return nil, nil, err
 	}
-	c.validateOptions(opts)
+	c.validateOptions(options)
 	var result *machinev1beta1.MachineSet
-	if source, ok := c.readClusterAPI(set, template, opts.Path); ok {
-		result = c.toMachineAPI(source, opts)
+	if source, ok := c.readClusterAPI(set, template, options.Path); ok {
+		result = c.toMachineAPI(source, options)
 	}
-	losses, err := c.verdict(opts)
+	losses, err := c.verdict(options)
 	if err != nil {
 		return nil, losses, err
 	}
@@ -60,29 +60,29 @@ func (c *converter) readClusterAPI(set, template runtime.Object, root *field.Pat
 	return source, true
 }
 
-func (c *converter) toMachineAPI(source ClusterAPISet, opts Options) *machinev1beta1.MachineSet {
-	saved := c.takeSaved(source.MachineSet, opts.Path)
-	_, specPath := c.templatePaths(opts.Path)
+func (c *converter) toMachineAPI(source ClusterAPISet, options Options) *machinev1beta1.MachineSet {
+	saved := c.takeSaved(source.MachineSet, options.Path)
+	_, specPath := c.templatePaths(options.Path)
 	if saved[machineAPIVersion].IsZero() {
 		c.noteAzureCluster(specPath)
 	} else {
 		c.azureCluster = azureCluster{} // The original's values return instead.
 	}
-	result := c.plainMachineAPI(source, opts.Path)
+	result := c.plainMachineAPI(source, options.Path)
 	if len(c.errs) > 0 {
 		return nil
 	}
 	c.findMachineSpecLosses(source.machineSpec(), specPath)
 	result = c.restoreMachineAPI(result, source, saved[machineAPIVersion])
-	result.Namespace = cmp.Or(opts.Namespace, result.Namespace)
+	result.Namespace = cmp.Or(options.Namespace, result.Namespace)
 
 	_, sourcePaused := source.MachineSet.Annotations[clusterv1.PausedAnnotation]
-	if opts.Unpaused {
+	if options.Unpaused {
 		unpauseMachineAPI(result)
 	} else if !sourcePaused {
 		pauseMachineAPI(result)
 	}
-	c.saveClusterAPI(result, source, saved, opts)
+	c.saveClusterAPI(result, source, saved, options)
 	return result
 }
 

@@ -41,7 +41,7 @@ func generalProviders(t *testing.T) providers {
 	zoneless.Compute.Subnets, zoneless.ControlPlane.Subnets = []string{"nodes"}, []string{"masters"}
 	dualStack := openStackCluster()
 	dualStack.ConfigDrive = true
-	dualStack.Port = &openstack.Port{Network: servergroup.Filter{ID: someID}, Subnets: []servergroup.Filter{{ID: otherID}, {Name: "v6"}}}
+	dualStack.Port = &openstack.Port{Network: servergroup.Filter{ID: someID}, FixedIPs: []openstack.FixedIP{{Subnet: servergroup.Filter{ID: otherID}}, {Subnet: servergroup.Filter{Name: "v6"}}}}
 
 	return providers{
 		"aws defaults": onAWS(t, awsCluster(), ``),

@@ -64,7 +64,7 @@ func TestEveryInstanceTypeButMacHasAQuota(t *testing.T) {
 	counted := 0
 	for _, need := range quota.Demand(machines, quota.Options{InstanceTypes: sizes}) {
 		if counted += len(need.By); need.Reason != "" {
-			assert.Equal(t, quota.NotChecked, need.Reason)
+			assert.Equal(t, quota.ReasonNotChecked, need.Reason)
 			assert.Regexp(t, "^mac", need.Scope)
 		}
 	}

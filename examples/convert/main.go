@@ -34,7 +34,7 @@ func main() { cli.Main(run) }
 func run(args []string, s cli.Streams) error {
 	var (
 		cluster machineapi.Cluster
-		opts    machineapi.Options
+		options machineapi.Options
 	)
 	flags := s.Flags(usage)
 	infrastructure := flags.String("infrastructure", "", "the `file` that 'oc get infrastructure cluster -o yaml' prints")
@@ -42,9 +42,9 @@ func run(args []string, s cli.Streams) error {
 	flags.StringVar(&cluster.AzureLocation, "location", "", "an Azure cluster's `region`")
 	flags.StringVar(&cluster.AzureVirtualNetwork, "vnet", "", "the `name` of an Azure cluster's virtual network")
 	flags.StringVar(&cluster.AzureLoadBalancer, "load-balancer", "", "the `name` of an Azure cluster's outbound load balancer")
-	flags.BoolVar(&opts.AllowLoss, "allow-loss", false, "convert even if machines would behave differently")
-	flags.BoolVar(&opts.Unpaused, "unpaused", false, "print sets that start machines as soon as they are created")
-	flags.BoolVar(&opts.OneWay, "one-way", false, "save nothing for the way back")
+	flags.BoolVar(&options.AllowLoss, "allow-loss", false, "convert even if machines would behave differently")
+	flags.BoolVar(&options.Unpaused, "unpaused", false, "print sets that start machines as soon as they are created")
+	flags.BoolVar(&options.OneWay, "one-way", false, "save nothing for the way back")
 	file, err := cli.Parse(flags, args)
 	if err != nil {
 		return err
@@ -63,7 +63,7 @@ func run(args []string, s cli.Streams) error {
 	var converted []runtime.Object
 	var failures []error
 	for _, set := range sets {
-		objects, losses, err := convert(set, templates, cluster, opts)
+		objects, losses, err := convert(set, templates, cluster, options)
 		for _, loss := range losses {
 			s.Notef("%s: %s", set.GetName(), loss)
 		}
@@ -81,15 +81,15 @@ func run(args []string, s cli.Streams) error {
 	return cli.PrintObjects(s, converted)
 }
 
-func convert(set *unstructured.Unstructured, templates templates, cluster machineapi.Cluster, opts machineapi.Options) ([]runtime.Object, []machineapi.Loss, error) {
+func convert(set *unstructured.Unstructured, templates templates, cluster machineapi.Cluster, options machineapi.Options) ([]runtime.Object, []machineapi.Loss, error) {
 	if set.GroupVersionKind().Group == machinev1beta1.GroupName {
-		result, losses, err := machineapi.ToClusterAPI(set, cluster, opts)
+		result, losses, err := machineapi.ToClusterAPI(set, cluster, options)
 		return []runtime.Object{result.Template, result.MachineSet}, losses, err
 	}
 	template, err := templates.of(set)
 	if err != nil {
 		return nil, nil, err
 	}
-	result, losses, err := machineapi.ToMachineAPI(set, template, cluster, opts)
+	result, losses, err := machineapi.ToMachineAPI(set, template, cluster, options)
 	return []runtime.Object{result}, losses, err
 }

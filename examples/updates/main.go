@@ -26,14 +26,14 @@ func run(args []string, s cli.Streams) error {
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 
-	opts := updates.Options{Now: time.Now()}
+	options := updates.Options{Now: time.Now()}
 	if in.prometheus != nil {
-		opts.PromQL = updateclient.PromQL(ctx, in.prometheus)
+		options.PromQL = updateclient.PromQL(ctx, in.prometheus)
 	}
 	if in.target != "" {
-		return showPath(ctx, s, in, opts)
+		return showPath(ctx, s, in, options)
 	}
-	return showUpdates(ctx, s, in, opts)
+	return showUpdates(ctx, s, in, options)
 }
 
 // status has the update fields of a ClusterVersion's status, and what was left out of them.
@@ -46,18 +46,18 @@ type status struct {
 	Omitted                []updates.Omission               `json:"omitted,omitempty"`
 }
 
-func showUpdates(ctx context.Context, s cli.Streams, in input, opts updates.Options) error {
+func showUpdates(ctx context.Context, s cli.Streams, in input, options updates.Options) error {
 	graph, err := loadGraph(ctx, s, in.upstream, in.cluster)
 	if isBadInput(err) {
 		return err
 	}
 
 	var retrieval updates.Retrieval // an operator keeps this from one reconcile to the next
-	retrieval = retrieval.Refresh(updates.Attempt{Cluster: in.cluster, Graph: graph, Err: err}, opts)
+	retrieval = retrieval.Refresh(updates.Attempt{Cluster: in.cluster, Graph: graph, Err: err}, options)
 	found, retrieved := retrieval.Recommendation, retrieval.Condition()
 
 	if in.json {
-		retrieved.LastTransitionTime = metav1.NewTime(opts.Now)
+		retrieved.LastTransitionTime = metav1.NewTime(options.Now)
 		if found.Current.Version == "" {
 			found.Current.Version = in.cluster.Version
 		}
@@ -74,12 +74,12 @@ func showUpdates(ctx context.Context, s cli.Streams, in input, opts updates.Opti
 	return err
 }
 
-func showPath(ctx context.Context, s cli.Streams, in input, opts updates.Options) error {
+func showPath(ctx context.Context, s cli.Streams, in input, options updates.Options) error {
 	channels, err := loadChannels(ctx, s, in)
 	if err != nil {
 		return err
 	}
-	path, err := updates.FindPath(channels, in.cluster, in.target, opts)
+	path, err := updates.FindPath(channels, in.cluster, in.target, options)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@
 package check
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +20,15 @@ var (
 
 // Errors is a field.ErrorList that is being gathered.
 type Errors field.ErrorList
+
+// Join is list.ToAggregate, except that errors.As can reach each *field.Error.
+func Join(list field.ErrorList) error {
+	errs := make([]error, len(list))
+	for i, err := range list {
+		errs[i] = err
+	}
+	return errors.Join(errs...)
+}
 
 func child(parent *field.Path, name string) *field.Path {
 	if name == "" {

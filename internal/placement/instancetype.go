@@ -3,9 +3,6 @@ package placement
 import (
 	"fmt"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -19,17 +16,19 @@ func InstanceType(known []machineset.InstanceType, name string) machineset.Insta
 	return machineset.InstanceType{Name: name}
 }
 
-// CheckSize reports a type that is restricted, or known to be below OpenShift's minimum.
-func CheckSize(errs *check.Errors, path *field.Path, size machineset.InstanceType, controlPlane bool) {
+// CheckSize reports a type that cannot be had, or is known to be below OpenShift's minimum.
+func (j *Job) CheckSize(size machineset.InstanceType, spot bool) {
 	vcpus, memoryGiB := int64(2), int64(8)
-	if controlPlane {
+	if j.ControlPlane {
 		vcpus, memoryGiB = 4, 16
 	}
 	if size.VCPUs > 0 && size.VCPUs < vcpus || size.MemoryMiB > 0 && size.MemoryMiB < memoryGiB<<10 {
-		errs.Invalid(path, "type", size.Name, fmt.Sprintf("has %d vCPUs and %d MiB; choose a type with at least %d vCPUs and %d GiB", size.VCPUs, size.MemoryMiB, vcpus, memoryGiB))
+		j.Errs.Invalid(j.Platform, "type", size.Name, fmt.Sprintf("has %d vCPUs and %d MiB; choose a type with at least %d vCPUs and %d GiB", size.VCPUs, size.MemoryMiB, vcpus, memoryGiB))
 	}
 	if size.Restricted {
-		errs.Invalid(path, "type", size.Name, "is restricted for this account in this region; choose another type")
+		j.Errs.Invalid(j.Platform, "type", size.Name, "is restricted for this account in this region; choose another type")
+	} else if spot && size.NoSpot {
+		j.Errs.Invalid(j.Platform, "type", size.Name, "is not sold as spot to this account; choose another type, or remove the spot options")
 	}
 }
 

@@ -100,6 +100,15 @@ func TestOfferings(t *testing.T) {
 	assert.Equal(t, []string{"pool.platform.aws.type"}, refused(t, p), "no zone is left")
 }
 
+func TestSpotNeedsATypeThatIsSoldSo(t *testing.T) {
+	p := provider(aws.Pool{InstanceType: "hpc6a.48xlarge"})
+	p.Cluster.InstanceTypes = []machineset.InstanceType{{Name: "hpc6a.48xlarge", NoSpot: true}}
+	assert.NotEmpty(t, build(t, worker, p).Sets)
+
+	p.Pool.SpotMarketOptions = &machinev1beta1.SpotMarketOptions{}
+	assert.Equal(t, []string{"pool.platform.aws.type"}, refused(t, p))
+}
+
 func TestEdgeReplicas(t *testing.T) {
 	p := provider(aws.Pool{Edge: true, Zones: []string{boston}})
 	assert.Equal(t, map[string]int32{"demo-edge-" + boston: 1}, fieldtest.Replicas(build(t, machineset.Pool{Name: "edge"}, p)))

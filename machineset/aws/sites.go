@@ -40,7 +40,7 @@ func (j *job) sites() []site {
 		subnet, _ := j.subnet(zone)
 		size := placement.InstanceType(j.cluster.InstanceTypes, typeIn(zone))
 		if i == 0 || size.Name != sites[i-1].instanceType.Name {
-			placement.CheckSize(&j.Errs, j.Platform, size, j.ControlPlane)
+			j.CheckSize(size, j.pool.SpotMarketOptions != nil)
 			j.CheckImageFits(size, j.image, architectureByName)
 		}
 		sites[i] = site{zone: j.zone(zone), subnet: subnet, instanceType: size, hostID: hosts[zone]}

@@ -77,6 +77,15 @@ func TestZonesFollowThePoolsOwnSize(t *testing.T) {
 	assert.Equal(t, []string{"pool.platform.azure.type"}, refused(t, p))
 }
 
+func TestSpotNeedsASizeThatIsSoldSo(t *testing.T) {
+	p := provider(azure.Pool{InstanceType: "Standard_B4ms"})
+	p.Cluster.InstanceTypes = []machineset.InstanceType{{Name: "Standard_B4ms", NoSpot: true}}
+	assert.NotEmpty(t, build(t, worker, p).Sets)
+
+	p.Pool.SpotVMOptions = &machinev1beta1.SpotVMOptions{}
+	assert.Equal(t, []string{"pool.platform.azure.type"}, refused(t, p))
+}
+
 func TestSizesMatchInAnyLetterCase(t *testing.T) {
 	p := provider(azure.Pool{InstanceType: "standard_d8s_v5"})
 	p.Cluster.Zones = []azure.Zone{{Name: "1", InstanceTypes: []string{"Standard_D8s_v5"}}}

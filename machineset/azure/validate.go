@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
-	"github.com/poolwright/poolwright/internal/placement"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -30,7 +29,7 @@ var (
 func (j *job) validate() {
 	j.validateCluster()
 	check.RequiredOneOf(&j.Errs, j.Path, "architecture", j.Pool.Architecture, machineset.AMD64, machineset.ARM64)
-	placement.CheckSize(&j.Errs, j.Platform, j.size, j.ControlPlane)
+	j.CheckSize(j.size, j.pool.SpotVMOptions != nil)
 	j.CheckImageFits(j.size, j.image, architectureByName)
 	j.validateImage()
 	j.validateOSDisk()

@@ -11,7 +11,6 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	utilerrors "k8s.io/apimachinery/pkg/util/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
@@ -150,9 +149,9 @@ func subscript(path, parent string) (string, bool) {
 // Cluster API's types cannot hold, or a forbidden field from Options.Customize.
 func (b *builder) reportErrors(err error) {
 	all := []error{err}
-	var aggregate utilerrors.Aggregate
-	if errors.As(err, &aggregate) {
-		all = aggregate.Errors()
+	var problems machineset.FieldErrors
+	if errors.As(err, &problems) {
+		all = problems.Unwrap()
 	}
 	for _, err := range all {
 		var problem *field.Error

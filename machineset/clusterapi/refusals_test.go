@@ -90,6 +90,10 @@ func TestBadPoolsAndOptions(t *testing.T) {
 		"a misspelt management":      {pool: func(p *machineset.Pool) { p.Management = "clusterapi" }, want: []string{"pool.management"}},
 		"a field OpenShift forbids":  {options: clusterapi.Options{Customize: forbidden}, want: []string{"options.customize"}},
 		"a spec that Customize took": {options: clusterapi.Options{Customize: func(spec *machineapi.MachineSpec) { spec.AWS = nil }}, want: []string{"options.customize"}},
+		"two fields OpenShift forbids": {
+			options: clusterapi.Options{Customize: func(spec *machineapi.MachineSpec) { spec.AWS.ImageLookupOrg, spec.AWS.ImageLookupBaseOS = "a", "b" }},
+			want:    []string{"options.customize", "options.customize"},
+		},
 		"everything at once": {
 			pool: func(p *machineset.Pool) { p.Replicas, p.Taints = new(int32(-1)), []corev1.Taint{taint("a")} },
 			options: clusterapi.Options{

@@ -12,7 +12,6 @@ import (
 
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/openstack"
-	"github.com/poolwright/poolwright/servergroup"
 )
 
 // The installer's defaults: its machine network, and the hosts in it that are the virtual IPs.
@@ -28,12 +27,7 @@ type openStackSection struct {
 	IngressVIPs    []string                               `json:"ingressVIPs"`
 	LoadBalancer   configv1.OpenStackPlatformLoadBalancer `json:"loadBalancer"`
 	Defaults       json.RawMessage                        `json:"defaultMachinePlatform"`
-	Port           *struct {
-		Network  servergroup.Filter `json:"network"`
-		FixedIPs []struct {
-			Subnet servergroup.Filter `json:"subnet"`
-		} `json:"fixedIPs"`
-	} `json:"controlPlanePort"`
+	Port           *openstack.Port                        `json:"controlPlanePort"`
 
 	DeprecatedFlavor     string `json:"computeFlavor"`
 	DeprecatedSubnet     string `json:"machinesSubnet"`
@@ -100,20 +94,16 @@ func (p *parser) readOpenStackPool(content json.RawMessage, path *field.Path) *o
 
 func (p *parser) openStackPort(section openStackSection, path *field.Path) *openstack.Port {
 	old := section.DeprecatedSubnet
-	if section.Port == nil {
-		if old == "" {
-			return nil
-		}
-		return &openstack.Port{Subnets: []servergroup.Filter{{ID: old}}}
-	}
-	if old != "" {
+	switch {
+	case old == "":
+	case section.Port != nil:
 		p.errs.Forbidden(path, "machinesSubnet", "is the old spelling of controlPlanePort; remove one")
+	default:
+		var address openstack.FixedIP
+		address.Subnet.ID = old
+		return &openstack.Port{FixedIPs: []openstack.FixedIP{address}}
 	}
-	port := &openstack.Port{Network: section.Port.Network}
-	for _, address := range section.Port.FixedIPs {
-		port.Subnets = append(port.Subnets, address.Subnet)
-	}
-	return port
+	return section.Port
 }
 
 // machineNetworks returns at least one network.

@@ -110,7 +110,7 @@ func TestReleasesAndGates(t *testing.T) {
 func TestOpenStackCluster(t *testing.T) {
 	config := parse(t, "networking: {machineNetwork: [{cidr: 192.0.2.0/24}]}\nplatform: {openstack: {ingressVIP: 192.0.2.9, machinesSubnet: abc, clusterOSImage: golden}}", "")
 	assert.Equal(t, &openstack.Cluster{
-		InfraID: "demo", APIVIPs: []string{"192.0.2.5"}, IngressVIPs: []string{"192.0.2.9"}, Port: &openstack.Port{Subnets: []servergroup.Filter{{ID: "abc"}}},
+		InfraID: "demo", APIVIPs: []string{"192.0.2.5"}, IngressVIPs: []string{"192.0.2.9"}, Port: &openstack.Port{FixedIPs: []openstack.FixedIP{{Subnet: servergroup.Filter{ID: "abc"}}}},
 	}, config.OpenStack)
 	assert.Equal(t, "golden", config.Compute()[0].ImageQuery().Own.Name)
 }

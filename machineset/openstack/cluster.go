@@ -56,7 +56,12 @@ type Resources struct {
 // Port is install-config's controlPlanePort, which every machine gets.
 type Port struct {
 	// Network is required with two subnets, so that both end up on one port.
-	Network servergroup.Filter
-	// Subnets has one entry, or two for dual stack.
-	Subnets []servergroup.Filter
+	Network servergroup.Filter `json:"network,omitzero"`
+	// FixedIPs has one entry, or two for dual stack.
+	FixedIPs []FixedIP `json:"fixedIPs"`
+}
+
+// FixedIP gives a port an address in a subnet.
+type FixedIP struct {
+	Subnet servergroup.Filter `json:"subnet"`
 }

@@ -144,9 +144,9 @@ func TestMissingFacts(t *testing.T) {
 
 	p := provider(openstack.Pool{})
 	p.Cluster.Port = &openstack.Port{}
-	assert.Equal(t, []string{"cluster.port.subnets"}, refused(t, p))
-	p.Cluster.Port.Subnets = []servergroup.Filter{{ID: "not-a-uuid"}, {Name: "v6"}}
-	assert.Equal(t, []string{"cluster.port.network", "cluster.port.subnets[0].id"}, refused(t, p))
+	assert.Equal(t, []string{"cluster.port.fixedIPs"}, refused(t, p))
+	p.Cluster.Port.FixedIPs = []openstack.FixedIP{{Subnet: servergroup.Filter{ID: "not-a-uuid"}}, {Subnet: servergroup.Filter{Name: "v6"}}}
+	assert.Equal(t, []string{"cluster.port.network", "cluster.port.fixedIPs[0].subnet.id"}, refused(t, p))
 }
 
 func TestLearnReadsTheOlderAPIVersion(t *testing.T) {

@@ -75,10 +75,10 @@ func (j *job) clusterNetworks() (networks []machinev1alpha1.NetworkParam, primar
 		return []machinev1alpha1.NetworkParam{{Subnets: []machinev1alpha1.SubnetParam{tagged}}}, j.cluster.PrimarySubnet
 	}
 	network := machinev1alpha1.NetworkParam{Filter: machinev1alpha1.Filter{ID: port.Network.ID, Name: port.Network.Name}}
-	for _, subnet := range port.Subnets {
-		network.Subnets = append(network.Subnets, machinev1alpha1.SubnetParam{Filter: machinev1alpha1.SubnetFilter{ID: subnet.ID, Name: subnet.Name}})
+	for _, address := range port.FixedIPs {
+		network.Subnets = append(network.Subnets, machinev1alpha1.SubnetParam{Filter: machinev1alpha1.SubnetFilter{ID: address.Subnet.ID, Name: address.Subnet.Name}})
 	}
-	return []machinev1alpha1.NetworkParam{network}, cmp.Or(j.cluster.PrimarySubnet, port.Subnets[0].ID)
+	return []machinev1alpha1.NetworkParam{network}, cmp.Or(j.cluster.PrimarySubnet, port.FixedIPs[0].Subnet.ID)
 }
 
 func (j *job) securityGroups() []machinev1alpha1.SecurityGroupParam {

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
-	"github.com/poolwright/poolwright/internal/placement"
 	"github.com/poolwright/poolwright/servergroup"
 )
 
@@ -38,7 +37,7 @@ func (j *job) validate() {
 	if j.pool.InstanceType == "" {
 		j.Errs.Required(j.Platform, "type", "name a flavor; OpenStack has no default")
 	}
-	placement.CheckSize(&j.Errs, j.Platform, j.size, j.ControlPlane)
+	j.CheckSize(j.size, false)
 	if volume := j.pool.RootVolume; volume != nil {
 		if volume.SizeGiB < minVolumeGiB {
 			j.Errs.Invalid(j.Platform, "rootVolume.size", volume.SizeGiB, fmt.Sprintf("must be at least %d", minVolumeGiB))
@@ -68,19 +67,20 @@ func (j *job) validateCluster() {
 	if len(j.cluster.Networks) > 0 {
 		j.Errs.Forbidden(path, "", "set port or networks, not both")
 	}
-	if count := len(port.Subnets); count < 1 || count > 2 {
-		j.Errs.Invalid(path, "subnets", count, "give one subnet, or two for dual stack")
+	if count := len(port.FixedIPs); count < 1 || count > 2 {
+		j.Errs.Invalid(path, "fixedIPs", count, "give one subnet, or two for dual stack")
 	} else if count == 2 && port.Network == (servergroup.Filter{}) {
 		j.Errs.Required(path, "network", "with two subnets, give the ID of the network that they are on")
 	}
 	if port.Network.ID != "" {
 		j.validatePortID(path.Child("network", "id"), port.Network.ID)
 	}
-	for i, subnet := range port.Subnets {
+	for i, address := range port.FixedIPs {
+		subnet, path := address.Subnet, path.Child("fixedIPs").Index(i).Child("subnet")
 		if subnet.ID != "" {
-			j.validatePortID(path.Child("subnets").Index(i).Child("id"), subnet.ID)
+			j.validatePortID(path.Child("id"), subnet.ID)
 		} else if subnet.Name == "" {
-			j.Errs.Required(path.Child("subnets").Index(i), "", "give the subnet's id or name")
+			j.Errs.Required(path, "", "give the subnet's id or name")
 		}
 	}
 }

@@ -72,7 +72,7 @@ func (f *facts) complete(config *installconfig.Config) {
 		f.completeAzure(config)
 	default:
 		config.OpenStack.InstanceTypes = f.InstanceTypes
-		if port := config.OpenStack.Port; port != nil && len(port.Subnets) > 1 && port.Network == (servergroup.Filter{}) {
+		if port := config.OpenStack.Port; port != nil && len(port.FixedIPs) > 1 && port.Network == (servergroup.Filter{}) {
 			port.Network.ID = f.NetworkID
 		}
 	}

@@ -1107,7 +1107,20 @@ spec:
                 description: Warnings tell of fields that are valid but may not do
                   what their author expects.
                 items:
-                  type: string
+                  description: |-
+                    A Warning is about a field that is valid but may not do what its author expects.
+                    It can be embedded in a status.
+                  properties:
+                    field:
+                      description: Field is the field's path, as in a field error.
+                      type: string
+                    message:
+                      description: Message is for people, and may change between releases.
+                      type: string
+                  required:
+                  - field
+                  - message
+                  type: object
                 type: array
                 x-kubernetes-list-type: atomic
             type: object

@@ -88,7 +88,7 @@ func TestAShortfallHoldsOnlyGrowth(t *testing.T) {
 	f.edit(func(spec *Spec) { spec.Replicas, spec.Platform.AWS.InstanceType = new(int32(6)), "m6i.2xlarge" })
 	f.settle()
 	assert.Equal(t, map[string]int32{"m6i.2xlarge": 3}, f.machines())
-	assert.Equal(t, string(quota.OverLimit), f.condition(quota.ConditionWithinQuota).Reason)
+	assert.Equal(t, string(quota.ReasonOverLimit), f.condition(quota.ConditionWithinQuota).Reason)
 	assert.Equal(t, string(plan.GrowthHeld), f.condition(plan.ConditionSynced).Reason)
 
 	f.edit(func(spec *Spec) { spec.Replicas = new(int32(5)) })

@@ -15,14 +15,10 @@ import (
 // statusOf describes the one pool of a plan.
 func statusOf(changes plan.Plan, warnings []machineset.Warning, more ...metav1.Condition) Status {
 	machines := changes.Pools[0]
-	status := Status{
-		Replicas: machines.Replicas, ReadyReplicas: machines.Ready,
+	return Status{
+		Replicas: machines.Replicas, ReadyReplicas: machines.Ready, Warnings: warnings,
 		Conditions: append([]metav1.Condition{changes.Condition(), machines.Condition()}, more...),
 	}
-	for _, warning := range warnings {
-		status.Warnings = append(status.Warnings, warning.String())
-	}
-	return status
 }
 
 // reportFailure makes Synced false, and leaves the rest of the status as it was.

@@ -83,7 +83,7 @@ type Status struct {
 	// Warnings tell of fields that are valid but may not do what their author expects.
 	// +optional
 	// +listType=atomic
-	Warnings []string `json:"warnings,omitempty"`
+	Warnings []machineset.Warning `json:"warnings,omitempty"`
 	// Conditions are Synced, WithinQuota and MachinesReady.
 	// +optional
 	// +listType=map

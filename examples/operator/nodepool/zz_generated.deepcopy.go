@@ -5,6 +5,7 @@
 package nodepool
 
 import (
+	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/clusterapi"
 	"k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -115,7 +116,7 @@ func (in *Status) DeepCopyInto(out *Status) {
 	*out = *in
 	if in.Warnings != nil {
 		in, out := &in.Warnings, &out.Warnings
-		*out = make([]string, len(*in))
+		*out = make([]machineset.Warning, len(*in))
 		copy(*out, *in)
 	}
 	if in.Conditions != nil {
