@@ -162,7 +162,7 @@ func TestAnUnreadableSetIsLeftAloneAndStopsNoOther(t *testing.T) {
 		value   any
 		message string
 	}{
-		"text for replicas": {replicas, "two", "spec.replicas is two"},
+		"text for replicas": {replicas, "two", `spec.replicas is "two"`},
 		"an older version":  {"apiVersion", "cluster.x-k8s.io/v1beta1", "list it as cluster.x-k8s.io/v1beta2"},
 		"metadata alone":    {"spec", nil, "list whole objects"},
 	} {

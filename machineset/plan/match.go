@@ -111,7 +111,7 @@ func (p *pool) attach(m *member, set *item) {
 // checkReadable refuses a set that, compared with a built one, would show differences that are not there.
 func (p *pool) checkReadable(set *item) error {
 	if _, ok := set.replicas(); !ok {
-		return fmt.Errorf("spec.replicas is %v; it must be a number of machines", replicasPath.get(set.Object))
+		return fmt.Errorf("spec.replicas is %#v; it must be a number of machines, without quotes", replicasPath.get(set.Object))
 	}
 	if p.deleted() {
 		return nil
