@@ -96,7 +96,7 @@ func reorderZones(s stage) {
 
 func addZone(s stage) {
 	s.edit(s.placed(s.small, zoneC, zoneA, zoneB)) // first, which on OpenStack asks for a name that is in use
-	s.expect(plan.AwaitingMachines, sizes{zoneA: 3, zoneB: 3, zoneC: 2})
+	s.expect(plan.ReasonAwaitingMachines, sizes{zoneA: 3, zoneB: 3, zoneC: 2})
 	s.makeReady()
 	s.expect(synced, sizes{zoneA: 2, zoneB: 2, zoneC: 2})
 	s.makeReady()
@@ -106,7 +106,7 @@ func addZone(s stage) {
 
 func removeZone(s stage) {
 	s.edit(s.placed(s.small, zoneB, zoneC))
-	s.expect(plan.AwaitingMachines, sizes{zoneA: 2, zoneB: 3, zoneC: 3})
+	s.expect(plan.ReasonAwaitingMachines, sizes{zoneA: 2, zoneB: 3, zoneC: 3})
 	s.expectOnlyUpdates()
 	s.makeReady()
 	s.expect(synced, sizes{zoneB: 3, zoneC: 3})
@@ -128,7 +128,7 @@ func changeInstanceType(s stage) {
 	}
 	s.edit(s.placed(s.large, zoneB, zoneC))
 	if s.api == deployments {
-		s.expect(plan.TemplateInUse, sizes{zoneB: 3, zoneC: 3})
+		s.expect(plan.ReasonTemplateInUse, sizes{zoneB: 3, zoneC: 3})
 		s.expectTemplates(3)
 		require.NoError(s, server.Client.Delete(s.Context(), child))
 	}
@@ -146,7 +146,7 @@ func changeInstanceType(s stage) {
 
 func quotaShortfall(s stage) {
 	s.edit("replicas: 60, machineLabels: {team: web}")
-	pool := s.expect(plan.GrowthHeld, sizes{zoneB: 3, zoneC: 3})
+	pool := s.expect(plan.ReasonGrowthHeld, sizes{zoneB: 3, zoneC: 3})
 	assert.True(s, meta.IsStatusConditionFalse(pool.Status.Conditions, quota.ConditionWithinQuota))
 	assert.Equal(s, "web", machineLabels(s.set(zoneB))["team"], "only growth is held")
 
@@ -249,7 +249,7 @@ func restartInMidPlan(s stage) {
 	s.beforeWrites(nil)
 	s.start(s.T)
 	// The new process has only the objects to tell it that machines are on their way.
-	s.expect(plan.AwaitingMachines, sizes{zoneA: 3, zoneB: 4, zoneC: 4})
+	s.expect(plan.ReasonAwaitingMachines, sizes{zoneA: 3, zoneB: 4, zoneC: 4})
 	s.makeReady()
 	s.expect(synced, sizes{zoneA: 3, zoneB: 3, zoneC: 3})
 	s.expectInstanceType(s.small)
@@ -265,7 +265,7 @@ func refusedEdits(s stage) {
 
 	other := map[api]string{machineAPI: clusterAPI.fields, clusterAPI: deployments.fields, deployments: machineAPI.fields + ", rollout: null"}
 	s.edit(other[s.api] + ", " + s.placed(s.small, zoneA, zoneB, zoneC))
-	s.expect(plan.ManagementChanged, want)
+	s.expect(plan.ReasonManagementChanged, want)
 	assert.Empty(s, s.writes())
 }
 
@@ -278,7 +278,7 @@ func deletePool(s stage) {
 
 	pool := newPool(s.T, poolKey, "")
 	require.NoError(s, server.Client.Delete(s.Context(), pool))
-	s.expect(plan.Terminating, sizes{zoneB: 3})
+	s.expect(plan.ReasonTerminating, sizes{zoneB: 3})
 	s.expectTemplates(2)
 
 	s.patch(draining, "metadata: {finalizers: null}")

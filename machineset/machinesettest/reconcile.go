@@ -41,7 +41,7 @@ func (c *Cluster) ReconcileFunc(decide func(live []*unstructured.Unstructured) (
 		return changes, err
 	}
 	after := c.clone()
-	if slices.ContainsFunc(changes.Writes, func(write plan.Write) bool { return write.Reason == plan.Adopted }) {
+	if slices.ContainsFunc(changes.Writes, func(write plan.Write) bool { return write.Reason == plan.ReasonAdopted }) {
 		if _, err := after.decideAndApply(decide); err != nil {
 			return changes, fmt.Errorf("after the adoption: %w", err)
 		}

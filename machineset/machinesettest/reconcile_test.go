@@ -73,7 +73,7 @@ func TestAnAdoptionMaySettleInTwoPlansButNoMore(t *testing.T) {
 	}
 	cluster, adopt := handMade(), plan.Options{Adopt: true}
 	want := []machineset.Result{build(t, machineset.Pool{Name: "worker", Replicas: new(int32(6))}, machinesettest.AWS())}
-	for _, reason := range []plan.Reason{plan.Adopted, plan.Scaled} {
+	for _, reason := range []plan.Reason{plan.ReasonAdopted, plan.ReasonScaled} {
 		changes, err := cluster.Reconcile(want, adopt)
 		require.NoError(t, err)
 		require.Len(t, changes.Writes, 3)

@@ -41,7 +41,7 @@ func (p *pool) noteUnknownNames() {
 	}
 	for _, name := range p.options.AdoptNames[p.key.name] {
 		if id := p.setKind.named(name); p.index.byID[id] == nil {
-			p.note(Kept, NotAdoptable, id, "there is no such set to adopt, so the pool makes its own; check the name, or take it off the list")
+			p.note(Kept, ReasonNotAdoptable, id, "there is no such set to adopt, so the pool makes its own; check the name, or take it off the list")
 		}
 	}
 }
@@ -57,7 +57,7 @@ func (p *pool) adoptListed(id objectID) {
 			return
 		}
 	}
-	p.note(Refused, NotAdoptable, id, "the set is in none of the pool's failure domains that lack one; add its zone to the pool, or take it off the list")
+	p.note(Refused, ReasonNotAdoptable, id, "the set is in none of the pool's failure domains that lack one; add its zone to the pool, or take it off the list")
 }
 
 func (p *pool) adoptAs(m *member, set *item) {
@@ -72,7 +72,7 @@ func (p *pool) adoptAs(m *member, set *item) {
 		obstacle = fmt.Sprintf("it is not in failure domain %q", m.domain.Key)
 	}
 	if obstacle != "" {
-		p.block(m, Refused, NotAdoptable, set.id, "the set cannot be adopted: "+obstacle)
+		p.block(m, Refused, ReasonNotAdoptable, set.id, "the set cannot be adopted: "+obstacle)
 		return
 	}
 	if template := p.index.byID[set.templateID()]; template != nil && m.want.template != nil && !p.index.isOurs(template) && p.obstacle(template) == "" {
@@ -118,7 +118,7 @@ func (p *pool) mark(m *member, it *item, r record) {
 	p.stamp(m, it.id, marked.Object)
 	r.store(marked.Object)
 	p.write(preparing, Write{
-		Action: Update, Object: marked.DeepCopy(), Reason: Adopted, Message: "only marks it as ours",
+		Action: Update, Object: marked.DeepCopy(), Reason: ReasonAdopted, Message: "only marks it as ours",
 		Fields: merge.Paths(it.Object, marked.Object), Effect: NoMachines,
 	})
 	it.Unstructured = marked

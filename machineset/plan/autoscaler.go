@@ -25,10 +25,10 @@ func (p *pool) matchAutoscalers() {
 		orphan := m == nil || m.live == nil && !m.blocked && !scales(autoscaler, m)
 		switch {
 		case orphan && autoscaler.terminating():
-			p.note(Held, Terminating, autoscaler.id, "the autoscaler is being deleted")
+			p.note(Held, ReasonTerminating, autoscaler.id, "the autoscaler is being deleted")
 		case orphan:
 			dropped = append(dropped, autoscaler)
-			p.delete(preparing, autoscaler, Unused, "its set is gone", 0)
+			p.delete(preparing, autoscaler, ReasonUnused, "its set is gone", 0)
 		case m.autoscaler == nil || !scales(m.autoscaler, m) && scales(autoscaler, m):
 			m.autoscaler = autoscaler
 		}
@@ -62,10 +62,10 @@ func (p *pool) readAutoscaler(m *member, dropped []*item) {
 	switch {
 	case len(others) > 0:
 		m.noAutoscaler, m.frozen = true, m.live != nil
-		p.note(Refused, ForeignAutoscaler, slices.MinFunc(others, oldestFirst).id, fmt.Sprintf("it scales %q and is not ours, so that set's size is left to it; delete it to let the pool decide", m.name))
+		p.note(Refused, ReasonForeignAutoscaler, slices.MinFunc(others, oldestFirst).id, fmt.Sprintf("it scales %q and is not ours, so that set's size is left to it; delete it to let the pool decide", m.name))
 	case p.autoscaled && m.autoscaler == nil && isOther(holder):
 		m.noAutoscaler = true
-		p.note(Refused, NameTaken, holder.id, fmt.Sprintf("it has the name that the autoscaler of %q needs; delete it", m.name))
+		p.note(Refused, ReasonNameTaken, holder.id, fmt.Sprintf("it has the name that the autoscaler of %q needs; delete it", m.name))
 	}
 }
 
@@ -81,7 +81,7 @@ func (p *pool) readAnnotatedBounds(m *member) {
 	m.now.bounds = &machineset.Autoscaling{Min: int32(least), Max: int32(most)}
 	if !p.autoscaled && !m.record.Autoscaled && !m.blocked && !m.leaving {
 		m.frozen = true
-		p.note(Refused, ForeignAutoscaler, m.live.id, "someone else annotated the set for the autoscaler, so its size is left to that; remove "+names.ClusterAPIMinSize+" to let the pool decide")
+		p.note(Refused, ReasonForeignAutoscaler, m.live.id, "someone else annotated the set for the autoscaler, so its size is left to that; remove "+names.ClusterAPIMinSize+" to let the pool decide")
 	}
 }
 
@@ -104,9 +104,9 @@ func (p *pool) writeAutoscaler(m *member, when phase) {
 	want, live := p.wantedAutoscaler(m), m.autoscaler
 	switch {
 	case live != nil && live.terminating():
-		p.note(Held, Terminating, live.id, "the autoscaler is being deleted")
+		p.note(Held, ReasonTerminating, live.id, "the autoscaler is being deleted")
 	case live != nil && want == nil:
-		p.delete(when, live, Unused, "its set is not to be autoscaled", 0)
+		p.delete(when, live, ReasonUnused, "its set is not to be autoscaled", 0)
 	case want == nil || m.noAutoscaler:
 	case live == nil:
 		p.create(when, m, want, fmt.Sprintf("scales its set from %d to %d", m.next.bounds.Min, m.next.bounds.Max))

@@ -59,7 +59,7 @@ func TestOnlyTheGivenPoolsAreTouched(t *testing.T) {
 		assert.Equal(t, "d=3[3,6]", w.sizes())
 		deleted := w.deletePool()
 		assert.EqualValues(t, 3, deleted.Removed)
-		assert.Equal(t, plan.PoolDeleted, deleted.Writes[0].Reason)
+		assert.Equal(t, plan.ReasonPoolDeleted, deleted.Writes[0].Reason)
 		assert.True(t, w.deletePool().Done())
 		assert.Equal(t, theirs, w.cluster.Objects())
 

@@ -37,9 +37,9 @@ var effectPhrases = map[Effect]string{
 
 // describeUpdate says why a set is updated, and what that does to machines.
 func (m *member) describeUpdate(set *unstructured.Unstructured, fields []string) Write {
-	w := Write{Action: Update, Object: set, Fields: fields, Reason: Scaled, Effect: NoMachines, Machines: m.next.replicas - m.now.replicas}
+	w := Write{Action: Update, Object: set, Fields: fields, Reason: ReasonScaled, Effect: NoMachines, Machines: m.next.replicas - m.now.replicas}
 	if fields[0] == recordField && len(fields) == 1 {
-		w.Reason, w.Message = Recorded, recordedMessage
+		w.Reason, w.Message = ReasonRecorded, recordedMessage
 		return w
 	}
 	var phrases []string
@@ -55,7 +55,7 @@ func (m *member) describeUpdate(set *unstructured.Unstructured, fields []string)
 		}) {
 			continue
 		}
-		w.Reason = Changed
+		w.Reason = ReasonChanged
 		if effect != NoMachines || len(phrases) == 0 && !slices.ContainsFunc(fields, reachesMachines) {
 			phrases = append(phrases, effectPhrases[effect])
 		}

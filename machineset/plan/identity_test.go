@@ -243,7 +243,7 @@ func TestAdoptionOnlyMarksAndAnnouncesTheRest(t *testing.T) {
 
 		var announced, written []any
 		for _, note := range adoption.Notes {
-			assert.Equal(t, plan.AfterAdoption, note.Reason)
+			assert.Equal(t, plan.ReasonAfterAdoption, note.Reason)
 			announced = append(announced, []any{note.Name, note.Fields})
 		}
 		for _, write := range w.apply().Writes {

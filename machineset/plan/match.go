@@ -28,7 +28,7 @@ func (p *pool) match() {
 			p.attach(m, set)
 			continue
 		}
-		p.note(Refused, Duplicate, set.id, fmt.Sprintf("it has the same marks as the older %s; if it is a copy, remove its annotation %s", m.live, OwnerAnnotation))
+		p.note(Refused, ReasonDuplicate, set.id, fmt.Sprintf("it has the same marks as the older %s; if it is a copy, remove its annotation %s", m.live, OwnerAnnotation))
 		if m.leaving {
 			// Once the original had gone, the copy would be taken for it.
 			m.blocked, m.frozen = true, true
@@ -80,7 +80,7 @@ func (p *pool) standsAside(set *item) bool {
 
 func (p *pool) refuseManagement(set *item) {
 	p.refused = true
-	p.note(Refused, ManagementChanged, set.id, fmt.Sprintf(
+	p.note(Refused, ReasonManagementChanged, set.id, fmt.Sprintf(
 		"the pool runs as %s and cannot become %s without losing its machines; change it back, or make a new pool and then delete this one",
 		set.id.GroupKind, p.setKind.GroupKind))
 }
@@ -98,13 +98,13 @@ func (p *pool) attach(m *member, set *item) {
 	case p.refused:
 	case set.terminating():
 		m.now.replicas = 0
-		p.block(m, Held, Terminating, set.id, "the set is being deleted")
+		p.block(m, Held, ReasonTerminating, set.id, "the set is being deleted")
 	case p.index.isMirror(set):
-		p.block(m, Refused, NotAuthoritative, set.id, "the set is paused or only mirrors its twin in the other API; see the Machine API set's spec.authoritativeAPI")
+		p.block(m, Refused, ReasonNotAuthoritative, set.id, "the set is paused or only mirrors its twin in the other API; see the Machine API set's spec.authoritativeAPI")
 	case err != nil:
-		p.block(m, Refused, Unreadable, set.id, err.Error())
+		p.block(m, Refused, ReasonUnreadable, set.id, err.Error())
 	case m.want == nil && !m.leaving:
-		p.note(Kept, NotInFacts, set.id, fmt.Sprintf("the facts no longer have failure domain %q, but the pool does not exclude it; to remove the set, name the pool's zones without it", m.domain.Key))
+		p.note(Kept, ReasonNotInFacts, set.id, fmt.Sprintf("the facts no longer have failure domain %q, but the pool does not exclude it; to remove the set, name the pool's zones without it", m.domain.Key))
 	}
 }
 

@@ -35,7 +35,7 @@ func (p *pool) claimNames() {
 		case holder == nil || p.index.isOurs(holder) && holder.pool().cluster == p.key.cluster:
 			m.name = ""
 		default:
-			p.block(m, Refused, NameTaken, holder.id, fmt.Sprintf("a set that is not ours has the name for failure domain %q; adopt or delete it, or rename the pool", m.domain.Key))
+			p.block(m, Refused, ReasonNameTaken, holder.id, fmt.Sprintf("a set that is not ours has the name for failure domain %q; adopt or delete it, or rename the pool", m.domain.Key))
 		}
 	}
 }

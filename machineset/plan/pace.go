@@ -14,7 +14,7 @@ func (p *pool) pace() {
 	for _, m := range p.members {
 		if p.options.HoldGrowth && m.lack() > 0 && !m.frozen {
 			m.frozen, m.blocked = true, m.live == nil
-			p.note(Held, GrowthHeld, p.setID(m), fmt.Sprintf("growth from %d to %d is held", m.now.replicas, m.target.replicas))
+			p.note(Held, ReasonGrowthHeld, p.setID(m), fmt.Sprintf("growth from %d to %d is held", m.now.replicas, m.target.replicas))
 		}
 		targets += int64(m.target.replicas)
 		m.incoming = m.unreadyIncoming()
@@ -71,7 +71,7 @@ func (p *pool) step(m *member, release, awaited int64) (taken int32) {
 	} else if bounds := m.now.bounds; bounds != nil && p.autoscaled {
 		m.next.bounds = &machineset.Autoscaling{Min: min(bounds.Min, m.next.replicas), Max: max(bounds.Max, m.next.replicas)}
 	}
-	p.note(Held, AwaitingMachines, m.live.id, fmt.Sprintf("shrinking from %d to %d waits for %s in other zones to be ready", m.next.replicas, m.target.replicas, machines(awaited)))
+	p.note(Held, ReasonAwaitingMachines, m.live.id, fmt.Sprintf("shrinking from %d to %d waits for %s in other zones to be ready", m.next.replicas, m.target.replicas, machines(awaited)))
 	return taken
 }
 

@@ -114,56 +114,56 @@ type Reason string
 
 // The reasons for writes.
 const (
-	// Missing: the pool needs an object that does not exist.
-	Missing Reason = "Missing"
-	// Changed: a field other than a set's replicas differs.
-	Changed Reason = "Changed"
-	// Scaled: only a set's replicas differ.
-	Scaled Reason = "Scaled"
-	// Recorded: only the record of what was written differs.
-	Recorded Reason = "Recorded"
-	// Adopted: the object is marked as ours, and nothing else.
-	Adopted Reason = "Adopted"
-	// ZoneRemoved: the pool's own spec excludes the set's failure domain.
-	ZoneRemoved Reason = "ZoneRemoved"
-	// PoolDeleted: the pool is in Options.Delete.
-	PoolDeleted Reason = "PoolDeleted"
-	// Unused: no set needs the template or autoscaler any more.
-	Unused Reason = "Unused"
+	// ReasonMissing: the pool needs an object that does not exist.
+	ReasonMissing Reason = "Missing"
+	// ReasonChanged: a field other than a set's replicas differs.
+	ReasonChanged Reason = "Changed"
+	// ReasonScaled: only a set's replicas differ.
+	ReasonScaled Reason = "Scaled"
+	// ReasonRecorded: only the record of what was written differs.
+	ReasonRecorded Reason = "Recorded"
+	// ReasonAdopted: the object is marked as ours, and nothing else.
+	ReasonAdopted Reason = "Adopted"
+	// ReasonZoneRemoved: the pool's own spec excludes the set's failure domain.
+	ReasonZoneRemoved Reason = "ZoneRemoved"
+	// ReasonPoolDeleted: the pool is in Options.Delete.
+	ReasonPoolDeleted Reason = "PoolDeleted"
+	// ReasonUnused: no set needs the template or autoscaler any more.
+	ReasonUnused Reason = "Unused"
 )
 
 // The reasons for notes.
 const (
-	// AwaitingMachines holds a shrinking set until the machines that replace its own are ready.
-	AwaitingMachines Reason = "AwaitingMachines"
-	// GrowthHeld holds a growing set because of Options.HoldGrowth.
-	GrowthHeld Reason = "GrowthHeld"
-	// AfterAdoption holds a write for the plan that follows an adoption.
-	AfterAdoption Reason = "AfterAdoption"
-	// Terminating holds an object that is being deleted.
-	Terminating Reason = "Terminating"
-	// TemplateInUse holds a template while a set on its way out refers to it, and keeps one that another set does.
-	TemplateInUse Reason = "TemplateInUse"
+	// ReasonAwaitingMachines holds a shrinking set until the machines that replace its own are ready.
+	ReasonAwaitingMachines Reason = "AwaitingMachines"
+	// ReasonGrowthHeld holds a growing set because of Options.HoldGrowth.
+	ReasonGrowthHeld Reason = "GrowthHeld"
+	// ReasonAfterAdoption holds a write for the plan that follows an adoption.
+	ReasonAfterAdoption Reason = "AfterAdoption"
+	// ReasonTerminating holds an object that is being deleted.
+	ReasonTerminating Reason = "Terminating"
+	// ReasonTemplateInUse holds a template while a set on its way out refers to it, and keeps one that another set does.
+	ReasonTemplateInUse Reason = "TemplateInUse"
 
-	// NameTaken refuses a name that an object which is not ours has.
-	NameTaken Reason = "NameTaken"
-	// NotAdoptable refuses a set that adoption was asked for, or tells that there is none.
-	NotAdoptable Reason = "NotAdoptable"
-	// ManagementChanged refuses a pool whose live sets are of another API or kind.
-	ManagementChanged Reason = "ManagementChanged"
-	// NotAuthoritative refuses the twin of a mirrored pair that only follows the other.
-	NotAuthoritative Reason = "NotAuthoritative"
-	// ForeignAutoscaler refuses to size a set that someone else autoscales.
-	ForeignAutoscaler Reason = "ForeignAutoscaler"
-	// Duplicate refuses a set that has the same marks as an older one.
-	Duplicate Reason = "Duplicate"
-	// Unreadable refuses an object whose record, version or spec is not understood.
-	Unreadable Reason = "Unreadable"
+	// ReasonNameTaken refuses a name that an object which is not ours has.
+	ReasonNameTaken Reason = "NameTaken"
+	// ReasonNotAdoptable refuses a set that adoption was asked for, or tells that there is none.
+	ReasonNotAdoptable Reason = "NotAdoptable"
+	// ReasonManagementChanged refuses a pool whose live sets are of another API or kind.
+	ReasonManagementChanged Reason = "ManagementChanged"
+	// ReasonNotAuthoritative refuses the twin of a mirrored pair that only follows the other.
+	ReasonNotAuthoritative Reason = "NotAuthoritative"
+	// ReasonForeignAutoscaler refuses to size a set that someone else autoscales.
+	ReasonForeignAutoscaler Reason = "ForeignAutoscaler"
+	// ReasonDuplicate refuses a set that has the same marks as an older one.
+	ReasonDuplicate Reason = "Duplicate"
+	// ReasonUnreadable refuses an object whose record, version or spec is not understood.
+	ReasonUnreadable Reason = "Unreadable"
 
-	// NotInFacts keeps a set whose failure domain the facts no longer have.
-	NotInFacts Reason = "NotInFacts"
-	// DefaultMoved keeps the live value of a field that the pool leaves to a default.
-	DefaultMoved Reason = "DefaultMoved"
-	// ForeignFields keeps the fields that someone else added to a machine spec.
-	ForeignFields Reason = "ForeignFields"
+	// ReasonNotInFacts keeps a set whose failure domain the facts no longer have.
+	ReasonNotInFacts Reason = "NotInFacts"
+	// ReasonDefaultMoved keeps the live value of a field that the pool leaves to a default.
+	ReasonDefaultMoved Reason = "DefaultMoved"
+	// ReasonForeignFields keeps the fields that someone else added to a machine spec.
+	ReasonForeignFields Reason = "ForeignFields"
 )

@@ -53,7 +53,7 @@ func (w Write) subject() string {
 }
 
 func (w Write) detail() string {
-	if w.Reason != Changed {
+	if w.Reason != ReasonChanged {
 		return w.Message // which says it all
 	}
 	return withFields(w.Message, w.Fields)

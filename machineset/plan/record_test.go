@@ -90,7 +90,7 @@ func TestALostRecordStartsAgainAndRemovesNothing(t *testing.T) {
 	w.pool.NodeLabels = nil
 	changes := w.apply()
 	require.Len(t, changes.Writes, 1)
-	assert.Equal(t, plan.Recorded, changes.Writes[0].Reason)
+	assert.Equal(t, plan.ReasonRecorded, changes.Writes[0].Reason)
 	assert.Equal(t, "gold", get(w.set("a"), "spec template spec metadata labels tier"))
 
 	w.edit(w.set("a"), record, nil)

@@ -29,7 +29,7 @@ func (p *pool) writeMember(m *member) {
 		if len(m.live.GetFinalizers()) == 0 { // or else the set outlives its delete, and still needs its template
 			p.refer(m, objectID{})
 		}
-		p.delete(shrinking, m.live, ZoneRemoved, fmt.Sprintf("the pool no longer has failure domain %q", m.domain.Key), m.now.replicas)
+		p.delete(shrinking, m.live, ReasonZoneRemoved, fmt.Sprintf("the pool no longer has failure domain %q", m.domain.Key), m.now.replicas)
 	default:
 		when := changing
 		if change > 0 {
@@ -100,7 +100,7 @@ func (p *pool) createSet(m *member, template *item) {
 	}
 	p.resize(m, created.Object, p.recordOf(m, p.ownedOfSet(m)))
 	p.write(growing, Write{
-		Action: Create, Object: created, Reason: Missing, Effect: NewMachines, Machines: m.next.replicas,
+		Action: Create, Object: created, Reason: ReasonMissing, Effect: NewMachines, Machines: m.next.replicas,
 		Message: fmt.Sprintf("failure domain %q has no set", m.domain.Key),
 	})
 	p.addGrowth(created, template, m.next.replicas)

@@ -41,7 +41,7 @@ func TestAPlainScaleDownIsNotHeld(t *testing.T) {
 		assert.Equal(t, "a=1 b=1 c=0", w.sizes())
 		assert.EqualValues(t, 7, changes.Removed)
 		assert.Empty(t, changes.Notes)
-		assert.Equal(t, plan.Scaled, changes.Writes[0].Reason)
+		assert.Equal(t, plan.ReasonScaled, changes.Writes[0].Reason)
 		assert.Equal(t, plan.RunningMachines, changes.Writes[0].Effect)
 	})
 }
@@ -116,7 +116,7 @@ func TestShrinkAtOnceStillGrowsFirst(t *testing.T) {
 		w.zones, w.options.ShrinkAtOnce = "bcd", true
 		changes := w.apply()
 		assert.Equal(t, []string{"Create set d", "Delete set a"}, w.setSteps(changes))
-		assert.Equal(t, plan.ZoneRemoved, setWrites(changes)[1].Reason)
+		assert.Equal(t, plan.ReasonZoneRemoved, setWrites(changes)[1].Reason)
 	})
 }
 

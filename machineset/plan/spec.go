@@ -87,7 +87,7 @@ func (p *pool) mergeSpec(m *member, kind string, live, built map[string]any) (sp
 	if architecture := m.record.Architecture; architecture == "" || architecture == p.result.Pool.Architecture {
 		keepDefaults(want, live, m.want.defaulted)
 		if moved := canonical.Diff(kind, built, want); len(moved) > 0 {
-			p.note(Kept, DefaultMoved, m.live.id, "this was left to a default, which has moved; set it explicitly to change it", moved...)
+			p.note(Kept, ReasonDefaultMoved, m.live.id, "this was left to a default, which has moved; set it explicitly to change it", moved...)
 		}
 		if p.options.KeepImage {
 			keepImage(want, live)
@@ -96,7 +96,7 @@ func (p *pool) mergeSpec(m *member, kind string, live, built map[string]any) (sp
 	merged := merge.Object(live, canonical.Trim(kind, want), m.record.MachineSpec)
 	foreign := canonical.Diff(kind, want, merged)
 	if len(foreign) > 0 {
-		p.note(Kept, ForeignFields, m.live.id, "the pool does not ask for these fields of the machine spec, and did not write them", foreign...)
+		p.note(Kept, ReasonForeignFields, m.live.id, "the pool does not ask for these fields of the machine spec, and did not write them", foreign...)
 	}
 	switch changed = canonical.Diff(kind, live, merged); {
 	case len(changed) == 0:

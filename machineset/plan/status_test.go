@@ -41,11 +41,11 @@ func TestThePlansCondition(t *testing.T) {
 	w.zones = "ab"
 	assert.Equal(t, "AwaitingMachines", w.plan().Condition().Reason)
 
-	many := plan.Plan{Notes: []plan.Note{{Outcome: plan.Kept, Reason: plan.NotInFacts}}}
+	many := plan.Plan{Notes: []plan.Note{{Outcome: plan.Kept, Reason: plan.ReasonNotInFacts}}}
 	for range 7 {
-		many.Notes = append(many.Notes, plan.Note{Outcome: plan.Held, Reason: plan.GrowthHeld})
+		many.Notes = append(many.Notes, plan.Note{Outcome: plan.Held, Reason: plan.ReasonGrowthHeld})
 	}
-	many.Notes = append(many.Notes, plan.Note{Outcome: plan.Refused, Reason: plan.NameTaken})
+	many.Notes = append(many.Notes, plan.Note{Outcome: plan.Refused, Reason: plan.ReasonNameTaken})
 	assert.Equal(t, "NameTaken", many.Condition().Reason, "what needs someone to act comes first")
 	assert.Contains(t, many.Condition().Message, "\nand 3 more")
 }

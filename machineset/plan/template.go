@@ -22,7 +22,7 @@ func (p *pool) resolveTemplate(m *member) {
 		}
 		if len(m.spec.changed) == 0 {
 			m.spec.template = current.id.name
-			p.note(Held, Terminating, current.id, "the template is being deleted, and will be made again")
+			p.note(Held, ReasonTerminating, current.id, "the template is being deleted, and will be made again")
 			return
 		}
 	}
@@ -56,10 +56,10 @@ func (p *pool) resolveTemplate(m *member) {
 func (p *pool) refuseTemplate(m *member, id objectID) {
 	message := fmt.Sprintf("a different template that is not ours has the name that set %q needs; delete it", m.name)
 	if m.live == nil {
-		p.block(m, Refused, NameTaken, id, message)
+		p.block(m, Refused, ReasonNameTaken, id, message)
 		return
 	}
-	p.note(Refused, NameTaken, id, message)
+	p.note(Refused, ReasonNameTaken, id, message)
 	m.spec = machineSpec{
 		fields: m.record.MachineSpec, architecture: m.record.Architecture, template: m.live.templateID().name,
 		liveType: m.spec.liveType, builtType: m.spec.builtType, nextType: m.spec.liveType,
@@ -116,11 +116,11 @@ func (p *pool) sweepTemplates() {
 			if !slices.ContainsFunc(users, func(set *item) bool { return !set.inDeployment() && !set.terminating() }) {
 				outcome = Held
 			}
-			p.note(outcome, TemplateInUse, template.id, fmt.Sprintf("%s still refers to it", user))
+			p.note(outcome, ReasonTemplateInUse, template.id, fmt.Sprintf("%s still refers to it", user))
 		case template.terminating():
-			p.note(Held, Terminating, template.id, "the template is being deleted")
+			p.note(Held, ReasonTerminating, template.id, "the template is being deleted")
 		default:
-			p.delete(sweeping, template, Unused, "no set refers to it", 0)
+			p.delete(sweeping, template, ReasonUnused, "no set refers to it", 0)
 		}
 	}
 }

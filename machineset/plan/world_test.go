@@ -325,7 +325,7 @@ func (w *world) steps(changes plan.Plan) (steps []string) {
 		} else if isAutoscaler(obj) {
 			kind = "autoscaler"
 		}
-		if write.Reason != plan.Recorded {
+		if write.Reason != plan.ReasonRecorded {
 			steps = append(steps, fmt.Sprintf("%s %s %s", write.Action, kind, w.cloud.letterOf(write.Object)))
 		}
 	}

@@ -16,9 +16,9 @@ func (p *pool) write(when phase, w Write) {
 	w.Pool = p.key.name
 	if !p.adopting {
 		p.writes[when] = append(p.writes[when], w)
-	} else if w.Reason != Recorded {
+	} else if w.Reason != ReasonRecorded {
 		id := objectID{w.Object.GetObjectKind().GroupVersionKind().GroupKind(), w.Object.GetNamespace(), w.Object.GetName()}
-		p.note(Held, AfterAdoption, id, fmt.Sprintf("the next plan will %s it: %s", strings.ToLower(string(w.Action)), w.Message), w.Fields...)
+		p.note(Held, ReasonAfterAdoption, id, fmt.Sprintf("the next plan will %s it: %s", strings.ToLower(string(w.Action)), w.Message), w.Fields...)
 	}
 }
 
@@ -62,23 +62,23 @@ func (p *pool) fresh(m *member, want *item) *unstructured.Unstructured {
 func (p *pool) create(when phase, m *member, want *item, message string) {
 	created := p.fresh(m, want)
 	record{Fields: merge.FieldsOf(p.owned(m, want))}.store(created.Object)
-	p.write(when, Write{Action: Create, Object: created, Reason: Missing, Message: message, Effect: NoMachines})
+	p.write(when, Write{Action: Create, Object: created, Reason: ReasonMissing, Message: message, Effect: NoMachines})
 }
 
 // update merges into a template or an autoscaler.
 func (p *pool) update(when phase, live *item, owned map[string]any) {
 	stored, err := readRecord(live.Object)
 	if err != nil {
-		p.note(Refused, Unreadable, live.id, err.Error())
+		p.note(Refused, ReasonUnreadable, live.id, err.Error())
 		return
 	}
 	updated := runtime.DeepCopyJSON(merge.Object(live.Object, owned, stored.Fields))
 	record{Fields: merge.FieldsOf(owned)}.store(updated)
 	if fields := merge.Paths(live.Object, updated); len(fields) > 0 {
 		w := Write{Action: Update, Object: &unstructured.Unstructured{Object: updated}, Effect: NoMachines}
-		w.Fields, w.Reason, w.Message = withoutRecord(fields), Changed, "differs from the pool"
+		w.Fields, w.Reason, w.Message = withoutRecord(fields), ReasonChanged, "differs from the pool"
 		if w.Fields[0] == recordField {
-			w.Reason, w.Message = Recorded, recordedMessage
+			w.Reason, w.Message = ReasonRecorded, recordedMessage
 		}
 		p.write(when, w)
 	}
@@ -90,7 +90,7 @@ func (p *pool) delete(when phase, live *item, reason Reason, message string, mac
 		w.Effect = RunningMachines
 	}
 	if p.deleted() {
-		w.Reason, w.Message = PoolDeleted, "the pool is deleted"
+		w.Reason, w.Message = ReasonPoolDeleted, "the pool is deleted"
 	}
 	p.write(when, w)
 }

@@ -89,7 +89,7 @@ func TestAShortfallHoldsOnlyGrowth(t *testing.T) {
 	f.settle()
 	assert.Equal(t, map[string]int32{"m6i.2xlarge": 3}, f.machines())
 	assert.Equal(t, string(quota.ReasonOverLimit), f.condition(quota.ConditionWithinQuota).Reason)
-	assert.Equal(t, string(plan.GrowthHeld), f.condition(plan.ConditionSynced).Reason)
+	assert.Equal(t, string(plan.ReasonGrowthHeld), f.condition(plan.ConditionSynced).Reason)
 
 	f.edit(func(spec *Spec) { spec.Replicas = new(int32(5)) })
 	f.settle()
@@ -207,7 +207,7 @@ func TestTheFinalizerOutlastsTheSets(t *testing.T) {
 	setFinalizers("example.com/drain")
 	f.delete()
 	f.settle()
-	assert.Equal(t, string(plan.Terminating), f.condition(plan.ConditionSynced).Reason)
+	assert.Equal(t, string(plan.ReasonTerminating), f.condition(plan.ConditionSynced).Reason)
 
 	setFinalizers()
 	f.settle()
@@ -221,7 +221,7 @@ func TestANamesakeInAnotherNamespaceTouchesNothing(t *testing.T) {
 
 	second := first.withPool("other", func(spec *Spec) { spec.Replicas = new(int32(9)) })
 	second.settle()
-	assert.Equal(t, string(plan.NameTaken), second.condition(plan.ConditionSynced).Reason)
+	assert.Equal(t, string(plan.ReasonNameTaken), second.condition(plan.ConditionSynced).Reason)
 	second.delete()
 	second.settle()
 	assert.False(t, second.exists())
