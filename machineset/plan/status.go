@@ -17,6 +17,14 @@ const (
 	ConditionMachinesReady = "MachinesReady"
 )
 
+// The reasons that only conditions have.
+const (
+	ReasonSynced   Reason = "Synced"
+	ReasonWriting  Reason = "Writing"
+	ReasonReady    Reason = "Ready"
+	ReasonNotReady Reason = "NotReady"
+)
+
 // PoolStatus adds up the status of a pool's live sets, as they were before the plan.
 type PoolStatus struct {
 	Pool PoolID
@@ -59,11 +67,11 @@ func (p *pool) status() PoolStatus {
 // Condition is true, with reason Ready, when every zone has as many ready machines
 // as it should. Otherwise its reason is NotReady.
 func (s PoolStatus) Condition() metav1.Condition {
-	condition := metav1.Condition{Type: ConditionMachinesReady, Status: metav1.ConditionTrue, Reason: "Ready"}
+	condition := metav1.Condition{Type: ConditionMachinesReady, Status: metav1.ConditionTrue, Reason: string(ReasonReady)}
 	var zones []string
 	for _, zone := range s.Zones {
 		if zone.Ready < zone.Wanted {
-			condition.Status, condition.Reason = metav1.ConditionFalse, "NotReady"
+			condition.Status, condition.Reason = metav1.ConditionFalse, string(ReasonNotReady)
 		}
 		if zone.Zone != "" {
 			zones = append(zones, fmt.Sprintf("%s %d/%d", zone.Zone, zone.Ready, zone.Wanted))
@@ -97,9 +105,9 @@ func (p Plan) Condition() metav1.Condition {
 		lines = append(lines[:maxNotesInCondition], fmt.Sprintf("and %d more", len(lines)-maxNotesInCondition))
 	case len(lines) > 0:
 	case len(p.Writes) > 0:
-		condition.Reason, lines = "Writing", []string{p.summary()}
+		condition.Reason, lines = string(ReasonWriting), []string{p.summary()}
 	default:
-		condition.Status, condition.Reason, lines = metav1.ConditionTrue, "Synced", []string{"the live objects agree with the pool"}
+		condition.Status, condition.Reason, lines = metav1.ConditionTrue, string(ReasonSynced), []string{"the live objects agree with the pool"}
 	}
 	condition.Message = strings.Join(lines, "\n")
 	return condition
