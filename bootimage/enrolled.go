@@ -22,7 +22,7 @@ var managedKinds = map[operatorv1.MachineManagerMachineSetsResourceType]schema.G
 }
 
 // Enrolled returns those of objects, in order and not copied, that the cluster's
-// MachineConfiguration options in to boot image updates. It reads the first of these
+// MachineConfiguration opts in to boot image updates. It reads the first of these
 // that is set; an empty list is set, and enrols nothing:
 //
 //  1. status.managedBootImagesStatus, which the Machine Config Operator resolved.

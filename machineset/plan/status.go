@@ -64,8 +64,8 @@ func (p *pool) status() PoolStatus {
 	return status
 }
 
-// Condition is true, with reason Ready, when every zone has as many ready machines
-// as it should. Otherwise its reason is NotReady.
+// Condition is true, with [ReasonReady], when every zone has as many ready machines
+// as it should. Otherwise it has [ReasonNotReady].
 func (s PoolStatus) Condition() metav1.Condition {
 	condition := metav1.Condition{Type: ConditionMachinesReady, Status: metav1.ConditionTrue, Reason: string(ReasonReady)}
 	var zones []string
@@ -87,8 +87,9 @@ func (s PoolStatus) Condition() metav1.Condition {
 // maxNotesInCondition keeps a message readable, and far below the API's limit.
 const maxNotesInCondition = 5
 
-// Condition is true, with reason Synced, when the plan is [Plan.Done]. Otherwise
-// its reason is that of the first refused note, or else of the first held one, or else Writing.
+// Condition is true, with [ReasonSynced], when the plan is [Plan.Done]. Otherwise
+// its reason is that of the first refused note, or else of the first held one, or
+// else [ReasonWriting].
 func (p Plan) Condition() metav1.Condition {
 	condition := metav1.Condition{Type: ConditionSynced, Status: metav1.ConditionFalse}
 	var lines []string
