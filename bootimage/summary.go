@@ -10,8 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// ConditionUpToDate is the type of the condition that [Decisions.Condition] returns.
-const ConditionUpToDate = "BootImagesUpToDate"
+// ConditionBootImagesUpToDate is the type of the condition that [Decisions.Condition] returns.
+const ConditionBootImagesUpToDate = "BootImagesUpToDate"
 
 // ReasonSeveralSkipped is the condition's reason when objects are skipped for different reasons.
 const ReasonSeveralSkipped Reason = "SeveralSkipped"
@@ -55,7 +55,7 @@ func (decisions Decisions) Condition() metav1.Condition {
 	case len(reasons) == 1:
 		reason = reasons[0]
 	}
-	return metav1.Condition{Type: ConditionUpToDate, Status: status, Reason: string(reason), Message: message}
+	return metav1.Condition{Type: ConditionBootImagesUpToDate, Status: status, Reason: string(reason), Message: message}
 }
 
 func someOf(names []string) string {

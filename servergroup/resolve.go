@@ -53,7 +53,7 @@ type AmbiguousError struct {
 }
 
 // Error lists the IDs to choose from.
-func (e AmbiguousError) Error() string {
+func (e *AmbiguousError) Error() string {
 	return fmt.Sprintf("%s %q: %d have that name (%s); give one by ID", e.Kind, e.Name, len(e.IDs), strings.Join(e.IDs, ", "))
 }
 
@@ -62,7 +62,7 @@ func (e AmbiguousError) Error() string {
 //   - An ID is returned as it is, even beside a name, and lookup is not called.
 //   - The zero Filter gives "" and no error.
 //   - A name must match exactly one resource. None gives [ErrNoMatch] and
-//     several an [AmbiguousError]; the first hit is never taken.
+//     several an [*AmbiguousError]; the first hit is never taken.
 func (f Filter) Resolve(kind Kind, lookup Lookup) (string, error) {
 	if f.ID != "" || f.Name == "" {
 		return f.ID, nil
@@ -74,7 +74,7 @@ func (f Filter) Resolve(kind Kind, lookup Lookup) (string, error) {
 	case len(ids) == 0:
 		return "", fmt.Errorf("%s %q: %w; check the name and the project, or create it", kind, f.Name, ErrNoMatch)
 	case len(ids) > 1:
-		return "", AmbiguousError{Kind: kind, Name: f.Name, IDs: ids}
+		return "", &AmbiguousError{Kind: kind, Name: f.Name, IDs: ids}
 	}
 	return ids[0], nil
 }

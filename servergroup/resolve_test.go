@@ -51,9 +51,9 @@ func TestResolve(t *testing.T) {
 
 	t.Run("several matches are listed, and none is taken", func(t *testing.T) {
 		id, err := servergroup.Resolve(servergroup.Filter{Name: "dup"}, groups)
-		var ambiguous servergroup.AmbiguousError
+		var ambiguous *servergroup.AmbiguousError
 		require.ErrorAs(t, err, &ambiguous)
-		assert.Equal(t, servergroup.AmbiguousError{Kind: servergroup.KindServerGroup, Name: "dup", IDs: []string{"1", "3"}}, ambiguous)
+		assert.Equal(t, &servergroup.AmbiguousError{Kind: servergroup.KindServerGroup, Name: "dup", IDs: []string{"1", "3"}}, ambiguous)
 		assert.NotErrorIs(t, err, servergroup.ErrNoMatch)
 		assert.Empty(t, id)
 	})

@@ -56,7 +56,7 @@ func TestZeroValuesAndNil(t *testing.T) {
 	})
 	t.Run("they print and copy", func(t *testing.T) {
 		assert.Contains(t, servergroup.Plan{}.String(), "OUTCOME")
-		assert.Contains(t, servergroup.AmbiguousError{}.Error(), "by ID")
+		assert.Contains(t, new(servergroup.AmbiguousError).Error(), "by ID")
 		assert.Nil(t, (*servergroup.Filter)(nil).DeepCopy())
 		assert.Nil(t, (*servergroup.Wanted)(nil).DeepCopy())
 		assert.Nil(t, (*servergroup.Resource)(nil).DeepCopy())

@@ -36,7 +36,6 @@ const (
 	minorOfVersion5 = 23
 
 	defaultOldestMinor = "4.14"
-	defaultNewestMinor = "5.1"
 )
 
 // NodePool is a set of nodes that update together, apart from the control plane.
@@ -51,7 +50,8 @@ type NodePool struct {
 
 // SkewOptions say which releases a node pool may have at all.
 type SkewOptions struct {
-	// OldestMinor and NewestMinor bound the supported releases. The defaults are "4.14" and "5.1".
+	// OldestMinor and NewestMinor bound the supported releases. The oldest defaults to "4.14". The newest
+	// has no default: set it to the last minor that your operator supports.
 	OldestMinor, NewestMinor string
 	// NetworkType is the cluster's network plugin. With OpenShiftSDN, a pool cannot move to another minor.
 	NetworkType string
@@ -112,14 +112,19 @@ func (s Skew) Condition() metav1.Condition {
 }
 
 func (o SkewOptions) checkSupported(pool NodePool, nodes semver.Version) error {
-	oldestName, newestName := cmp.Or(o.OldestMinor, defaultOldestMinor), cmp.Or(o.NewestMinor, defaultNewestMinor)
-	oldest, oldestErr := parseOnOneScale("", oldestName+".0")
-	newest, newestErr := parseOnOneScale("", newestName+".0")
-	if oldestErr != nil || newestErr != nil {
-		return fmt.Errorf("OldestMinor %.64q and NewestMinor %.64q must each be a minor such as 4.20", oldestName, newestName)
+	oldestName := cmp.Or(o.OldestMinor, defaultOldestMinor)
+	oldest, err := parseOnOneScale("", oldestName+".0")
+	newest := nodes
+	if err == nil && o.NewestMinor != "" {
+		newest, err = parseOnOneScale("", o.NewestMinor+".0")
 	}
-	if nodes.Minor < oldest.Minor || nodes.Minor > newest.Minor {
-		return fmt.Errorf("%s is not supported: use a release of %s to %s", pool.Version, oldestName, newestName)
+	switch {
+	case err != nil:
+		return fmt.Errorf("OldestMinor %.64q and NewestMinor %.64q must each be unset or a minor such as 4.20", o.OldestMinor, o.NewestMinor)
+	case nodes.Minor < oldest.Minor:
+		return fmt.Errorf("%s is not supported: use %s or later", pool.Version, oldestName)
+	case nodes.Minor > newest.Minor:
+		return fmt.Errorf("%s is not supported: use %s or earlier", pool.Version, o.NewestMinor)
 	}
 	return nil
 }

@@ -81,7 +81,7 @@ func TestResolve(t *testing.T) {
 
 	t.Run("namesakes on different pages are ambiguous", func(t *testing.T) {
 		_, err := client.Resolve(t.Context(), servergroup.KindNetwork, servergroup.Filter{Name: "dup"})
-		assert.Equal(t, servergroup.AmbiguousError{Kind: servergroup.KindNetwork, Name: "dup", IDs: []string{"n2", "n3"}}, err)
+		assert.Equal(t, &servergroup.AmbiguousError{Kind: servergroup.KindNetwork, Name: "dup", IDs: []string{"n2", "n3"}}, err)
 	})
 
 	t.Run("an unknown name is no match", func(t *testing.T) {

@@ -26,10 +26,10 @@ const (
 type Loss struct {
 	// Path is the field in the source set. A field of a source machine template
 	// starts with its kind, as in AWSMachineTemplate.spec.template.spec.ami.
-	Path string
-	Kind LossKind
+	Path string   `json:"path"`
+	Kind LossKind `json:"kind"`
 	// Message is for people, and may change between releases.
-	Message string
+	Message string `json:"message"`
 }
 
 // String gives the loss as one line.

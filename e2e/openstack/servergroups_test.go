@@ -51,7 +51,7 @@ func TestDuplicateNames(t *testing.T) {
 	second := p.addGroup(t, "dup")
 
 	_, err = p.Resolve(t.Context(), servergroup.KindServerGroup, refs.ServerGroup)
-	var ambiguous servergroup.AmbiguousError
+	var ambiguous *servergroup.AmbiguousError
 	require.ErrorAs(t, err, &ambiguous)
 	assert.ElementsMatch(t, []string{first, second}, ambiguous.IDs)
 

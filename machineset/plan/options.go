@@ -45,10 +45,10 @@ type Options struct {
 type PoolID struct {
 	// Cluster is the value of the sets' cluster label: the infrastructure ID, unless
 	// a Cluster API build was given another name.
-	Cluster string
-	Name    string
+	Cluster string `json:"cluster"`
+	Name    string `json:"name"`
 	// Namespace tells apart clusters of one name. Empty means any.
-	Namespace string
+	Namespace string `json:"namespace,omitempty"`
 }
 
 const (

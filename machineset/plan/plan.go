@@ -12,18 +12,20 @@ import (
 // A Plan is what to write, what is left alone, and how the pools stand.
 type Plan struct {
 	// Writes must be made in order, stopping at the first failure.
-	Writes []Write
+	Writes []Write `json:"writes"`
 	// Notes tell what the plan does not do, and why.
-	Notes []Note
+	Notes []Note `json:"notes,omitempty"`
 	// Pools has the live status of each wanted pool, and then of each deleted one.
-	Pools []PoolStatus
+	Pools []PoolStatus `json:"pools"`
 
 	// Added, Removed and Replaced count the machines that Writes affect.
-	Added, Removed, Replaced int32
+	Added    int32 `json:"added"`
+	Removed  int32 `json:"removed"`
+	Replaced int32 `json:"replaced"`
 	// Growth describes the added machines, for a quota check: a copy of each growing
 	// set whose replicas are only the increase, with no maximum or surge, and its
 	// template. Never write these.
-	Growth []machineset.Object
+	Growth []machineset.Object `json:"growth,omitempty"`
 }
 
 // Done says that nothing is left to write, wait for or resolve. A finalizer can go once it holds.
@@ -33,21 +35,21 @@ func (p Plan) Done() bool {
 
 // A Write is one call to the API server.
 type Write struct {
-	Action Action
+	Action Action `json:"action"`
 	// Object is an *unstructured.Unstructured. For an update it is the whole live
 	// object, changed, with its resourceVersion, so a concurrent edit is a conflict.
-	Object machineset.Object
-	// Pool is the name of the pool that Object belongs to.
-	Pool string
+	Object machineset.Object `json:"object"`
+	// Pool is the pool that Object belongs to.
+	Pool PoolID `json:"pool"`
 
-	Reason  Reason
-	Message string
+	Reason  Reason `json:"reason"`
+	Message string `json:"message"`
 	// Fields are the sorted paths that an update changes.
-	Fields []string
+	Fields []string `json:"fields,omitempty"`
 	// Effect is the strongest effect that the write has on machines.
-	Effect Effect
+	Effect Effect `json:"effect"`
 	// Machines is how many machines the write adds or, if negative, removes.
-	Machines int32
+	Machines int32 `json:"machines,omitempty"`
 }
 
 // Preconditions keeps a delete from reaching a later object of the same name.
@@ -85,15 +87,17 @@ const (
 
 // A Note is about an object that the plan does not bring into line.
 type Note struct {
-	Outcome Outcome
-	Reason  Reason
+	Outcome Outcome `json:"outcome"`
+	Reason  Reason  `json:"reason"`
 	// Message gives the cause, and the cure if there is one.
-	Message string
+	Message string `json:"message"`
 
-	Pool                  string
-	Kind, Namespace, Name string
+	Pool      PoolID `json:"pool"`
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name,omitempty"`
 	// Fields are the paths concerned, if the note is about some.
-	Fields []string
+	Fields []string `json:"fields,omitempty"`
 }
 
 // Outcome says what follows from a note.

@@ -58,6 +58,10 @@ type wanted struct {
 	defaulted                 []string
 }
 
+func (p *pool) id() PoolID {
+	return PoolID{Cluster: p.key.cluster, Name: p.key.name, Namespace: p.namespace}
+}
+
 func (p *pool) deleted() bool { return len(p.result.Sets) == 0 }
 
 func (p *planner) readPools(want []machineset.Result) ([]*pool, error) {
@@ -164,7 +168,7 @@ func (p *pool) setID(m *member) objectID {
 func (p *pool) note(outcome Outcome, reason Reason, id objectID, message string, fields ...string) {
 	p.notes = append(p.notes, Note{
 		Outcome: outcome, Reason: reason, Message: message,
-		Pool: p.key.name, Kind: id.Kind, Namespace: id.namespace, Name: id.name, Fields: fields,
+		Pool: p.id(), Kind: id.Kind, Namespace: id.namespace, Name: id.name, Fields: fields,
 	})
 }
 

@@ -27,23 +27,27 @@ const (
 
 // PoolStatus adds up the status of a pool's live sets, as they were before the plan.
 type PoolStatus struct {
-	Pool PoolID
+	Pool PoolID `json:"pool"`
 	// Wanted is how many machines the pool should have. An autoscaler decides that within its bounds.
-	Wanted int32
-	// Replicas is how many exist, and Ready how many of those are ready.
-	Replicas, Ready int32
+	Wanted int32 `json:"wanted"`
+	// Replicas is how many exist.
+	Replicas int32 `json:"replicas"`
+	// Ready is how many of those are ready.
+	Ready int32 `json:"ready"`
 	// Zones is sorted by name.
-	Zones []ZoneStatus
+	Zones []ZoneStatus `json:"zones,omitempty"`
 }
 
 // ZoneStatus is a pool's status in one zone. The name is empty in a region without zones.
 type ZoneStatus struct {
-	Zone                    string
-	Wanted, Replicas, Ready int32
+	Zone     string `json:"zone,omitempty"`
+	Wanted   int32  `json:"wanted"`
+	Replicas int32  `json:"replicas"`
+	Ready    int32  `json:"ready"`
 }
 
 func (p *pool) status() PoolStatus {
-	status := PoolStatus{Pool: PoolID{Cluster: p.key.cluster, Name: p.key.name, Namespace: p.namespace}}
+	status := PoolStatus{Pool: p.id()}
 	for _, m := range p.members {
 		wanted, replicas, ready := m.target.replicas, int32(0), int32(0)
 		if p.refused {

@@ -13,7 +13,7 @@ import (
 
 // write adds a write to the plan. In a pool that is being adopted, it notes it for the next.
 func (p *pool) write(when phase, w Write) {
-	w.Pool = p.key.name
+	w.Pool = p.id()
 	if !p.adopting {
 		p.writes[when] = append(p.writes[when], w)
 	} else if w.Reason != ReasonRecorded {
