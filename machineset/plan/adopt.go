@@ -8,7 +8,9 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/internal/providerspec"
+	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
 )
 
@@ -62,6 +64,7 @@ func (p *pool) adoptListed(id objectID) {
 
 func (p *pool) adoptAs(m *member, set *item) {
 	obstacle := p.obstacle(set)
+	architecture, _ := machineset.ParseArchitecture(names.CapacityArchitecture(set.GetAnnotations()))
 	switch err := p.checkReadable(set); {
 	case obstacle != "":
 	case p.index.isMirror(set):
@@ -70,6 +73,10 @@ func (p *pool) adoptAs(m *member, set *item) {
 		obstacle = err.Error()
 	case !p.isAt(m, set):
 		obstacle = fmt.Sprintf("it is not in failure domain %q", m.domain.Key)
+	case architecture != "" && architecture != p.result.Pool.Architecture:
+		// The next plan would give it the pool's image, and keep an instance type that cannot boot that.
+		obstacle = fmt.Sprintf("its machines are %s, as its annotation %s says, and the pool's are %s; give the pool that architecture",
+			architecture, names.CapacityLabels, p.result.Pool.Architecture)
 	}
 	if obstacle != "" {
 		p.block(m, Refused, ReasonNotAdoptable, set.id, "the set cannot be adopted: "+obstacle)
