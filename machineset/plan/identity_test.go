@@ -13,7 +13,10 @@ import (
 	"github.com/poolwright/poolwright/machineset/plan"
 )
 
-const clusterLabel = "machine.openshift.io/cluster-api-cluster"
+const (
+	clusterLabel   = "machine.openshift.io/cluster-api-cluster"
+	capacityLabels = annotation + "capacity.cluster-autoscaler.kubernetes.io/labels"
+)
 
 // copyAs returns a set under another name, which also selects other machines.
 func copyAs(t tester, set *object, name string) *object {
@@ -219,6 +222,35 @@ func TestOnlyTheAuthoritativeTwinIsWritten(t *testing.T) {
 	}
 }
 
+func TestAMirrorThatOutlivesItsZoneDoesNotStopThePool(t *testing.T) {
+	for pool, mirror := range map[api]struct {
+		api          api
+		pause, value string
+	}{
+		machineAPI: {clusterAPI, annotation + "cluster.x-k8s.io/paused", ""},
+		clusterAPI: {machineAPI, "spec authoritativeAPI", "ClusterAPI"},
+	} {
+		t.Run(string(pool), func(t *testing.T) {
+			w, twin := newWorld(t, onAWS, pool), newWorld(t, onAWS, mirror.api)
+			w.zones = "ab"
+			w.start().edit(twin.start().set("c"), mirror.pause, mirror.value)
+			w.scale(4)
+			changes := w.apply()
+			assert.Equal(t, []string{"Update set b"}, w.steps(changes))
+			require.Equal(t, []string{"Refused NotAuthoritative"}, notes(changes))
+			assert.Contains(t, changes.Notes[0].Message, "delete this mirror")
+
+			w.zones = "abc"
+			assert.Empty(t, w.plan().Writes, "the mirror's replicas must not stand in for running machines")
+
+			w.zones = "ab"
+			w.remove(w.set("a"))
+			w.remove(w.set("b"))
+			assert.Equal(t, []string{"Refused ManagementChanged"}, notes(w.plan()), "nothing shows that the pool ran on this API")
+		})
+	}
+}
+
 func deletion(t *testing.T, w *world) []plan.Write {
 	changes, err := plan.Diff(nil, w.cluster.Objects(), plan.Options{Delete: []plan.PoolID{w.id()}})
 	require.NoError(t, err)
@@ -277,6 +309,7 @@ func TestWhatCannotBeAdopted(t *testing.T) {
 		`pool "other"`:          {label + machineset.PoolLabel, "other"},
 		"being deleted":         {"metadata deletionTimestamp", "2026-01-01T00:00:00Z"},
 		"mirrors its twin":      {"spec authoritativeAPI", "ClusterAPI"},
+		"machines are arm64":    {capacityLabels, "kubernetes.io/arch=arm64"},
 	} {
 		t.Run(message, func(t *testing.T) {
 			w := newWorld(t, onAWS, machineAPI)
@@ -288,6 +321,16 @@ func TestWhatCannotBeAdopted(t *testing.T) {
 			require.Equal(t, []string{"Refused NotAdoptable"}, notes(changes))
 			assert.Contains(t, changes.Notes[0].Message, message)
 		})
+	}
+}
+
+func TestASetOfThePoolsArchitectureIsAdopted(t *testing.T) {
+	for _, spelling := range []string{"amd64", "x86_64"} {
+		w := newWorld(t, onAWS, machineAPI)
+		w.zones, w.options.Adopt = "a", true
+		w.install()
+		w.edit(w.all(isSet)[0], capacityLabels, "kubernetes.io/arch="+spelling)
+		assert.Len(t, w.apply().Writes, 1, spelling)
 	}
 }
 

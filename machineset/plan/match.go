@@ -12,8 +12,9 @@ import (
 // match pairs the pool's live sets with its failure domains.
 func (p *pool) match() {
 	sets := slices.DeleteFunc(p.ours(objectID.isSet), p.standsAside)
+	runsAsWanted := slices.ContainsFunc(sets, func(set *item) bool { return !p.isOfOtherKind(set) })
 	for _, set := range sets {
-		if !p.deleted() && set.id.GroupKind != p.setKind.GroupKind {
+		if p.isOfOtherKind(set) && (!runsAsWanted || !p.isLeftBehind(set)) {
 			p.refuseManagement(set)
 			break
 		}
@@ -78,6 +79,20 @@ func (p *pool) standsAside(set *item) bool {
 	return set != clusterAPI
 }
 
+func (p *pool) isOfOtherKind(set *item) bool {
+	return !p.deleted() && set.id.GroupKind != p.setKind.GroupKind
+}
+
+// isLeftBehind says that a set is the mirror of one that has left with its zone.
+// In any other zone its replicas would be taken for running machines.
+func (p *pool) isLeftBehind(set *item) bool {
+	if !p.index.isMirror(set) || p.index.byID[set.id.twin()] != nil || p.member(set.domain()) != nil {
+		return false
+	}
+	stored, _ := readRecord(set.Object)
+	return stored.Version > 0 && p.result.Excludes(machineset.FailureDomain{Key: set.domain(), Zone: stored.Zone})
+}
+
 func (p *pool) refuseManagement(set *item) {
 	p.refused = true
 	p.note(Refused, ReasonManagementChanged, set.id, fmt.Sprintf(
@@ -99,6 +114,8 @@ func (p *pool) attach(m *member, set *item) {
 	case set.terminating():
 		m.now.replicas = 0
 		p.block(m, Held, ReasonTerminating, set.id, "the set is being deleted")
+	case p.isOfOtherKind(set):
+		p.block(m, Refused, ReasonNotAuthoritative, set.id, "its twin in the other API has left the pool; delete this mirror if it runs no machines")
 	case p.index.isMirror(set):
 		p.block(m, Refused, ReasonNotAuthoritative, set.id, "the set is paused or only mirrors its twin in the other API; see the Machine API set's spec.authoritativeAPI")
 	case err != nil:
