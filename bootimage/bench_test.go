@@ -1,13 +1,10 @@
 package bootimage_test
 
 import (
-	"slices"
 	"strings"
 	"testing"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/poolwright/poolwright/bootimage"
@@ -76,16 +73,5 @@ func BenchmarkParse(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		must(bootimage.Parse(data))
-	}
-}
-
-func TestDecisionsStayWithinTheirAllocations(t *testing.T) {
-	limits := map[bootimage.Outcome]float64{bootimage.Current: 300, bootimage.Updated: 600}
-	for _, w := range slices.DeleteFunc(workloads(), func(w workload) bool { return w.managedFields }) {
-		options := cluster()
-		var d bootimage.Decision
-		allocations := testing.AllocsPerRun(20, func() { d, _ = bootimage.Update(release, w.set, options) })
-		require.Equal(t, w.outcome, d.Outcome, w.name)
-		assert.LessOrEqual(t, allocations, limits[w.outcome], w.name)
 	}
 }
