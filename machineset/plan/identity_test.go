@@ -241,7 +241,10 @@ func TestAMirrorThatOutlivesItsZoneDoesNotStopThePool(t *testing.T) {
 			assert.Contains(t, changes.Notes[0].Message, "delete this mirror")
 
 			w.zones = "abc"
-			assert.Empty(t, w.plan().Writes, "the mirror's replicas must not stand in for running machines")
+			changes = w.plan()
+			assert.Empty(t, changes.Writes, "the mirror's replicas must not stand in for running machines")
+			require.Equal(t, []string{"Refused NotAuthoritative"}, notes(changes))
+			assert.Contains(t, changes.Notes[0].Message, "delete this mirror")
 
 			w.zones = "ab"
 			w.remove(w.set("a"))

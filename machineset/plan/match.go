@@ -15,7 +15,7 @@ func (p *pool) match() {
 	runsAsWanted := slices.ContainsFunc(sets, func(set *item) bool { return !p.isOfOtherKind(set) })
 	for _, set := range sets {
 		if p.isOfOtherKind(set) && (!runsAsWanted || !p.isLeftBehind(set)) {
-			p.refuseManagement(set)
+			p.refuseOtherKind(set, runsAsWanted)
 			break
 		}
 	}
@@ -83,18 +83,26 @@ func (p *pool) isOfOtherKind(set *item) bool {
 	return !p.deleted() && set.id.GroupKind != p.setKind.GroupKind
 }
 
+func (p *pool) isLoneMirror(set *item) bool {
+	return p.index.isMirror(set) && p.index.byID[set.id.twin()] == nil
+}
+
 // isLeftBehind says that a set is the mirror of one that has left with its zone.
 // In any other zone its replicas would be taken for running machines.
 func (p *pool) isLeftBehind(set *item) bool {
-	if !p.index.isMirror(set) || p.index.byID[set.id.twin()] != nil || p.member(set.domain()) != nil {
+	if !p.isLoneMirror(set) || p.member(set.domain()) != nil {
 		return false
 	}
 	stored, _ := readRecord(set.Object)
 	return stored.Version > 0 && p.result.Excludes(machineset.FailureDomain{Key: set.domain(), Zone: stored.Zone})
 }
 
-func (p *pool) refuseManagement(set *item) {
+func (p *pool) refuseOtherKind(set *item, runsAsWanted bool) {
 	p.refused = true
+	if runsAsWanted && p.isLoneMirror(set) {
+		p.note(Refused, ReasonNotAuthoritative, set.id, "its twin in the other API is gone; delete this mirror if it runs no machines, and the pool goes on")
+		return
+	}
 	p.note(Refused, ReasonManagementChanged, set.id, fmt.Sprintf(
 		"the pool runs as %s and cannot become %s without losing its machines; change it back, or make a new pool and then delete this one",
 		set.id.GroupKind, p.setKind.GroupKind))
