@@ -1,9 +1,6 @@
 package bootimage
 
-import (
-	"maps"
-	"slices"
-)
+import "github.com/poolwright/poolwright/internal/object"
 
 // mergePatch returns the JSON merge patch (RFC 7386) from one object to another.
 func mergePatch(before, after map[string]any) map[string]any {
@@ -25,22 +22,9 @@ func mergePatch(before, after map[string]any) map[string]any {
 			if nested := mergePatch(was, is); nested != nil {
 				put(key, nested)
 			}
-		} else if !sameJSON(before[key], value) {
+		} else if !object.EqualJSON(before[key], value) {
 			put(key, value)
 		}
 	}
 	return patch
-}
-
-// sameJSON is reflect.DeepEqual without its allocations.
-func sameJSON(a, b any) bool {
-	switch a := a.(type) {
-	case map[string]any:
-		b, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, b, sameJSON)
-	case []any:
-		b, ok := b.([]any)
-		return ok && slices.EqualFunc(a, b, sameJSON)
-	}
-	return a == b
 }

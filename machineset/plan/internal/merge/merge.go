@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/object"
 )
 
 // freeForm holds the maps whose keys are their users' own words.
@@ -152,7 +153,7 @@ func mergeOwnList(live, want []any, wrote Fields) []any {
 }
 
 func sameMeaning(a, b any) bool {
-	return equal(a, b) || len(canonical.Diff("", map[string]any{"": a}, map[string]any{"": b})) == 0
+	return object.EqualJSON(a, b) || len(canonical.Diff("", map[string]any{"": a}, map[string]any{"": b})) == 0
 }
 
 // sameSubject says that two items are about the same disk, network or group.

@@ -1,10 +1,11 @@
 package merge
 
 import (
-	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/internal/object"
 )
 
 // Paths returns the sorted paths at which two objects differ. Null, {} and [] are
@@ -16,7 +17,7 @@ func Paths(a, b map[string]any) []string {
 }
 
 func appendPaths(paths []string, path *field.Path, key string, a, b any) []string {
-	if isEmpty(a) && isEmpty(b) || equal(a, b) {
+	if isEmpty(a) && isEmpty(b) || object.EqualJSON(a, b) {
 		return paths
 	}
 	objectA, isObjectA := a.(map[string]any)
@@ -40,19 +41,6 @@ func appendPaths(paths []string, path *field.Path, key string, a, b any) []strin
 		}
 	}
 	return paths
-}
-
-// equal is reflect.DeepEqual for decoded JSON, without its allocations.
-func equal(a, b any) bool {
-	switch a := a.(type) {
-	case map[string]any:
-		b, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, b, equal)
-	case []any:
-		b, ok := b.([]any)
-		return ok && slices.EqualFunc(a, b, equal)
-	}
-	return a == b
 }
 
 // DropEmpties removes, in place, the nulls and empty containers that Go's zero values leave in an object.
