@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/lossless"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -45,7 +46,7 @@ type converter struct {
 	azureCluster azureCluster
 
 	losses []Loss
-	errs   field.ErrorList
+	errs   check.Errors
 }
 
 func newConverter(cluster Cluster) (*converter, error) {
@@ -79,13 +80,6 @@ func (c *converter) aside() *converter {
 
 func (c *converter) fail(errs ...*field.Error) {
 	c.errs = append(c.errs, errs...)
-}
-
-// checkSyntax takes the findings of one of package validation's functions.
-func (c *converter) checkSyntax(path *field.Path, value string, problems []string) {
-	if len(problems) > 0 {
-		c.fail(field.Invalid(path, value, strings.Join(problems, "; ")))
-	}
 }
 
 func (c *converter) lose(path *field.Path, message string) {

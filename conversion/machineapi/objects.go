@@ -103,7 +103,7 @@ func read[T machineset.Object](c *converter, obj runtime.Object, kind schema.Gro
 	if name, at := typed.GetName(), path.Child("metadata", "name"); name == "" {
 		c.fail(field.Required(at, "the converted objects are named after it"))
 	} else {
-		c.checkSyntax(at, name, validation.IsDNS1123Subdomain(name))
+		c.errs.Syntax(at, "", name, validation.IsDNS1123Subdomain(name))
 	}
 	return typed, true
 }

@@ -22,8 +22,8 @@ func (c *converter) clusterAPITaints(taints []corev1.Taint, path *field.Path) []
 		if !slices.Contains(effects, taint.Effect) {
 			c.fail(field.NotSupported(at.Child("effect"), string(taint.Effect), effects))
 		}
-		c.checkSyntax(at.Child("key"), taint.Key, validation.IsQualifiedName(taint.Key))
-		c.checkSyntax(at.Child("value"), taint.Value, validation.IsValidLabelValue(taint.Value))
+		c.errs.Syntax(at, "key", taint.Key, validation.IsQualifiedName(taint.Key))
+		c.errs.Syntax(at, "value", taint.Value, validation.IsValidLabelValue(taint.Value))
 		c.noteIgnored(at, present{"timeAdded": taint.TimeAdded != nil})
 		switch {
 		case slices.ContainsFunc(converted, func(t clusterv1.MachineTaint) bool { return t.Key == taint.Key && t.Effect == taint.Effect }):

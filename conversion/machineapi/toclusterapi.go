@@ -75,10 +75,10 @@ func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, options Opti
 
 func (c *converter) validateOptions(options Options) {
 	if name := options.Namespace; name != "" {
-		c.checkSyntax(field.NewPath("Options", "Namespace"), name, validation.IsDNS1123Label(name))
+		c.errs.Syntax(field.NewPath("Options"), "Namespace", name, validation.IsDNS1123Label(name))
 	}
 	if name := options.ClusterName; name != "" {
-		c.checkSyntax(field.NewPath("Options", "ClusterName"), name, append(validation.IsDNS1123Subdomain(name), validation.IsValidLabelValue(name)...))
+		c.errs.Syntax(field.NewPath("Options"), "ClusterName", name, append(validation.IsDNS1123Subdomain(name), validation.IsValidLabelValue(name)...))
 	}
 }
 
