@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"regexp"
-	"slices"
 
 	"github.com/poolwright/poolwright/bootimage"
 	"github.com/poolwright/poolwright/examples/internal/cli"
@@ -54,15 +53,14 @@ func parseFlags(args []string, s cli.Streams) (given arguments, err error) {
 	flags.BoolVar(&given.json, "json", false, "print JSON, with each changed object and its patch")
 
 	given.objects, err = cli.Parse(flags, args)
-	files := append([]string{given.objects, given.stream}, given.knownStreams...)
-	switch piped := slices.Index(files, "-"); {
+	switch {
 	case err != nil:
 	case given.objects != "" && given.stream == "":
 		err = errors.New("give the release's stream with -stream FILE")
 	case given.objects == "" && given.stream != "":
 		err = errors.New("give a file of objects, or - for standard input")
-	case piped >= 0 && slices.Contains(files[piped+1:], "-"):
-		err = errors.New("only one of the files can be standard input")
+	default:
+		err = cli.CheckStdin(append([]string{given.objects, given.stream}, given.knownStreams...)...)
 	}
 	return given, err
 }

@@ -49,8 +49,8 @@ func parseFlags(args []string, s cli.Streams) (given arguments, err error) {
 		err = errors.New("give -online or -limits, not both")
 	case !given.online && given.endpoint+given.cloud != "":
 		err = errors.New("-endpoint and -cloud need -online")
-	case given.installConfig == "-" && given.limits == "-":
-		err = errors.New("only one of the files can be standard input")
+	default:
+		err = cli.CheckStdin(given.installConfig, given.limits)
 	}
 	return given, err
 }

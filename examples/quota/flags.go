@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/poolwright/poolwright/examples/internal/cli"
 	"github.com/poolwright/poolwright/quota"
@@ -28,15 +27,14 @@ func parseFlags(args []string, s cli.Streams) (given arguments, err error) {
 	flags.BoolVar(&given.json, "json", false, "print JSON instead of a table")
 
 	given.objects, err = cli.Parse(flags, args)
-	fromStdin := slices.DeleteFunc([]string{given.objects, given.types, given.limits, given.running}, func(file string) bool { return file != "-" })
 	switch {
 	case err != nil:
 	case given.objects != "" && given.types == "":
 		err = errors.New("give the machines' instance types with -types FILE")
 	case given.objects == "" && given.types != "":
 		err = errors.New("give a file of objects, or - for standard input")
-	case len(fromStdin) > 1:
-		err = errors.New("only one of the files can be standard input")
+	default:
+		err = cli.CheckStdin(given.objects, given.types, given.limits, given.running)
 	}
 	return given, err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -39,6 +40,14 @@ func (s Streams) ReadFile(name string, sample []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%s is larger than %d MiB", Label(name), maxFileSize>>20)
 	}
 	return data, err
+}
+
+// CheckStdin refuses "-" for two files, since the second would be read as empty.
+func CheckStdin(names ...string) error {
+	if first := slices.Index(names, "-"); first >= 0 && slices.Contains(names[first+1:], "-") {
+		return errors.New("only one of the files can be standard input")
+	}
+	return nil
 }
 
 // Label names a file argument in a message.
