@@ -96,3 +96,11 @@ func byName(t *testing.T, yaml []byte) map[string]any {
 	}
 	return objects
 }
+
+func TestOnlyOneFileIsStandardInput(t *testing.T) {
+	for _, args := range []string{"-facts - -", "-stream - -", "-facts - -stream -"} {
+		out, err := runWith("platform: {aws: {region: eu-west-1}}", strings.Fields(args)...)
+		assert.EqualError(t, err, "only one of the files can be standard input", args)
+		assert.Empty(t, out, args)
+	}
+}

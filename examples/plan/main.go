@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/poolwright/poolwright/examples/internal/cli"
 	"github.com/poolwright/poolwright/examples/internal/pools"
@@ -45,8 +44,9 @@ func run(args []string, s cli.Streams) error {
 		return err
 	case file != "" && *liveFile == "":
 		return errors.New("give the cluster's objects with -live; an empty file means that there are none")
-	case *liveFile == "-" && slices.Contains([]string{file, flags.Lookup("facts").Value.String(), flags.Lookup("stream").Value.String()}, "-"):
-		return errors.New("standard input can be -live or another file, not both")
+	}
+	if err := facts.CheckStdin(file, *liveFile); err != nil {
+		return err
 	}
 	install, err := facts.Load(s, file)
 	if err != nil {

@@ -85,8 +85,8 @@ func TestAnEmptyFileIsAnEmptyClusterWithAWarning(t *testing.T) {
 func TestBadInput(t *testing.T) {
 	for _, c := range []struct{ stdin, args, message string }{
 		{"", "install-config.yaml", "give the cluster's objects with -live"},
-		{"", "-live - -", "not both"},
-		{"", "-live - -facts -", "not both"},
+		{"", "-live - -", "only one of the files can be standard input"},
+		{"", "-live - -facts -", "only one of the files can be standard input"},
 		{"replicas: 3", "-live -", "needs apiVersion and kind"},
 		{"{apiVersion: machine.openshift.io/v1beta1, kind: MachineSet}", "-live -", "needs a name and a namespace"},
 		{"", "-delete worker", "wanted or deleted twice"},

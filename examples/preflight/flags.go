@@ -50,7 +50,7 @@ func parseFlags(args []string, s cli.Streams) (given arguments, err error) {
 	case !given.online && given.endpoint+given.cloud != "":
 		err = errors.New("-endpoint and -cloud need -online")
 	default:
-		err = cli.CheckStdin(given.installConfig, given.limits)
+		err = given.facts.CheckStdin(given.installConfig, given.limits)
 	}
 	return given, err
 }

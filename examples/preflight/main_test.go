@@ -117,6 +117,7 @@ func TestBadInputCallsNothing(t *testing.T) {
 		"need -online":           {"", endpoint},
 		"not both":               {onAWS, "-online -limits sample/limits.yaml -" + endpoint},
 		"only one of the files":  {onAWS, "-limits - -"},
+		"can be standard input":  {"infraID: own", "-limits - -facts -"},
 		"pass -zones":            {onAWS, "-image ami-0123 -"},
 		"pass -image":            {onAWS, "-zones eu-west-1a -"},
 		"set AWS_ACCESS_KEY_ID":  {onAWS, "-online -" + endpoint},

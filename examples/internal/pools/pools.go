@@ -45,6 +45,11 @@ func AddFlags(flags *flag.FlagSet) *Flags {
 	return f
 }
 
+// CheckStdin is cli.CheckStdin for the flags' files and a program's others.
+func (f *Flags) CheckStdin(others ...string) error {
+	return cli.CheckStdin(append([]string{f.facts, f.stream}, others...)...)
+}
+
 // Install is an install-config with its facts filled in.
 type Install struct {
 	*installconfig.Config
@@ -57,6 +62,9 @@ type Install struct {
 
 // Load reads the named install-config, or the sample and its facts for "".
 func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
+	if err := f.CheckStdin(file); err != nil {
+		return Install{}, err
+	}
 	var known facts
 	if f.facts != "" || file == "" {
 		if err := s.ReadInto(f.facts, sampleFacts, &known); err != nil {
