@@ -35,6 +35,16 @@ type Options struct {
 	// Path is where the pool is in your resource, such as spec.pool. Field errors
 	// start with it. The default is "pool".
 	Path *field.Path
+
+	// Running says that the pool already has machines. What the facts object to,
+	// such as a zone that has dropped out of them or a size that has become
+	// restricted, is then a warning and a [Set.Restriction] instead of an error,
+	// so that the pool can still shrink, and scale elsewhere.
+	Running bool
+	// Lenient turns the installer's advice, such as its smallest sizes and its
+	// reserved tag prefixes, from errors into warnings. What no machine could
+	// start with is still an error.
+	Lenient bool
 }
 
 // Build returns a pool's MachineSets, one per failure domain, and its
@@ -85,7 +95,7 @@ func newRequest(pool Pool, options Options) Request {
 	pool = *pool.DeepCopy()
 	pool.Architecture = cmp.Or(pool.Architecture, AMD64)
 	pool.Management = cmp.Or(pool.Management, MachineAPI)
-	return Request{Pool: pool, Path: cmp.Or(options.Path, defaultPath)}
+	return Request{Pool: pool, Path: cmp.Or(options.Path, defaultPath), Running: options.Running, Lenient: options.Lenient}
 }
 
 func newResult(pool Pool, layout Layout) Result {
@@ -103,6 +113,9 @@ func newResult(pool Pool, layout Layout) Result {
 			FailureDomain: placement.FailureDomain,
 			InstanceType:  *placement.InstanceType.DeepCopy(),
 			Defaulted:     slices.Clone(placement.Defaulted),
+			Unstated:      slices.Clone(placement.Unstated),
+			Cleared:       slices.Clone(placement.Cleared),
+			Restriction:   placement.Restriction,
 		}
 		var most int32
 		if bounds := pool.Autoscaling; bounds != nil {

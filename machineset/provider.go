@@ -29,6 +29,8 @@ type Request struct {
 	Pool Pool
 	// Path is the root of the pool's field errors.
 	Path *field.Path
+	// Running and Lenient are those of [Options].
+	Running, Lenient bool
 }
 
 // Layout is a Provider's answer. Only Cluster.InfraID and Placements are required.
@@ -72,6 +74,16 @@ type Placement struct {
 	// Defaulted lists the top-level keys of ProviderSpec that the pool left open
 	// and that were chosen from facts, which can move. A running set keeps its values for them.
 	Defaulted []string
+	// Unstated lists the paths in ProviderSpec, such as blockDevices[0].ebs.volumeSize,
+	// whose values neither the pool nor its facts gave. They fill gaps: a plan never
+	// writes one over a value that someone else wrote.
+	Unstated []string
+	// Cleared lists the paths that ProviderSpec leaves out because the pool says
+	// "off" or "none". A plan removes them from a live set, whoever wrote them.
+	Cleared []string
+	// Restriction says why the facts allow no new machines here. It is for a running
+	// pool only; any other gets a field error.
+	Restriction string
 
 	// InstanceType is what is known about the machines' size.
 	InstanceType InstanceType

@@ -65,6 +65,11 @@ type Set struct {
 	// Defaulted lists the paths in the provider spec, or in Template's machine
 	// spec, whose values came from facts and not from the pool.
 	Defaulted []string
+	// Unstated and Cleared are those of [Placement], as paths in the same spec as Defaulted.
+	Unstated, Cleared []string
+	// Restriction says why the facts allow no new machines in this set. A plan
+	// neither creates nor grows it. See [Options.Running].
+	Restriction string
 }
 
 // Scope records how far the pool chose its own failure domains. It tells a domain
