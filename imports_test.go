@@ -42,10 +42,15 @@ var (
 	}, apiTypes...)
 	testTools = append([]string{"github.com/google/go-cmp", "sigs.k8s.io/randfill"}, streamTypes...)
 
-	lightPackages = []string{
-		"machineset", "servergroup", "updates", "conversion", "bootimage", "quota",
-		"machineset/aws", "machineset/azure", "machineset/openstack", "machineset/installconfig", "machineset/plan",
+	cloudPackages = []string{
+		"machineset/aws",
+		"machineset/azure",
+		"machineset/openstack",
 	}
+	lightPackages = append([]string{
+		"machineset", "servergroup", "updates", "conversion", "bootimage", "quota",
+		"machineset/platform", "machineset/installconfig", "machineset/plan",
+	}, cloudPackages...)
 	ioPackages = []string{"log", "log/slog", "os", "os/exec", "net/http"}
 )
 
@@ -66,7 +71,8 @@ var importRules = map[string]importRule{
 	"machineset/aws":           light("machineset"),
 	"machineset/azure":         light("machineset"),
 	"machineset/openstack":     light("machineset", "servergroup"),
-	"machineset/installconfig": light("machineset", "machineset/aws", "machineset/azure", "machineset/openstack"),
+	"machineset/platform":      light(append(cloudPackages, "machineset")...),
+	"machineset/installconfig": light(append(cloudPackages, "machineset", "machineset/platform")...),
 	"machineset/plan":          light("machineset"),
 	"bootimage":                light("machineset"),
 	"quota":                    light("machineset"),

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/poolwright/poolwright/examples/internal/cli"
 	"github.com/poolwright/poolwright/examples/internal/verdict"
@@ -38,11 +39,12 @@ func (a arguments) lookUp(ctx context.Context, s cli.Streams, config *installcon
 		}
 		return func([]quota.Need) ([]quota.Limit, error) { return client.Limits(ctx, config.Azure.Region) }, err
 
-	default:
+	case config.OpenStack != nil:
 		client, err := connectToOpenStack(ctx, a.cloud, a.endpoint)
 		if err == nil {
 			*config.OpenStack, err = client.Cluster(ctx, *config.OpenStack)
 		}
 		return func([]quota.Need) ([]quota.Limit, error) { return client.Limits(ctx) }, err
 	}
+	return nil, fmt.Errorf("-online cannot look up a cluster on %s; pass -facts and -limits instead", config.Platform)
 }

@@ -89,14 +89,12 @@ func build(s cli.Streams, install pools.Install) ([]machineset.Object, error) {
 
 // installation counts all that a new cluster needs. The installer makes a network unless it is given one.
 func installation(install pools.Install) quota.Options {
-	options := quota.Options{Bootstrap: true, NewCluster: true}
+	options := quota.Options{Bootstrap: true, NewCluster: true, InstanceTypes: install.Cluster().InstanceTypes()}
 	switch {
 	case install.AWS != nil:
-		options.InstanceTypes, options.NewNetwork = install.AWS.InstanceTypes, len(install.AWS.Subnets) == 0
-	case install.Azure != nil:
-		options.InstanceTypes = install.Azure.InstanceTypes
-	default:
-		options.InstanceTypes, options.NewNetwork = install.OpenStack.InstanceTypes, install.OpenStack.Port == nil
+		options.NewNetwork = len(install.AWS.Subnets) == 0
+	case install.OpenStack != nil:
+		options.NewNetwork = install.OpenStack.Port == nil
 	}
 	return options
 }

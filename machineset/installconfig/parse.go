@@ -18,13 +18,14 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/openstack"
+	"github.com/poolwright/poolwright/machineset/platform"
 )
 
 // MaxSize is the largest install-config that Parse reads, in bytes.
 const MaxSize = 4 << 20
 
-// ErrUnsupportedPlatform is in the error for a platform other than AWS, Azure and OpenStack.
-var ErrUnsupportedPlatform = errors.New("unsupported platform")
+// ErrUnsupportedPlatform is in the error for a platform that [Config] has no field for.
+var ErrUnsupportedPlatform = platform.ErrUnsupported
 
 // Options holds what an install-config does not say. The zero value is ready to use.
 type Options struct {
@@ -146,16 +147,21 @@ type cloud struct {
 }
 
 func (p *parser) readPlatform() error {
-	readers := map[string]func(json.RawMessage, *field.Path){"aws": p.readAWS, "azure": p.readAzure, "openstack": p.readOpenStack}
+	readers := map[string]func(json.RawMessage, *field.Path){
+		"aws":       p.readAWS,
+		"azure":     p.readAzure,
+		"openstack": p.readOpenStack,
+	}
+	supported := strings.Join(check.SortedKeys(readers), ", ")
 	keys := slices.DeleteFunc(check.SortedKeys(p.file.Platform), func(key string) bool { return isAbsent(p.file.Platform[key]) })
 	path := field.NewPath("platform")
 	if len(keys) != 1 {
-		return machineset.FieldErrors{field.Required(path, "give exactly one of aws, azure and openstack")}
+		return machineset.FieldErrors{field.Required(path, "give exactly one of "+supported)}
 	}
 	p.cloud.key = strings.ToLower(keys[0])
 	read, ok := readers[p.cloud.key]
 	if !ok {
-		return fmt.Errorf("%w %.40q: machines can be built for aws, azure and openstack", ErrUnsupportedPlatform, keys[0])
+		return fmt.Errorf("%w %.40q: machines can be built for %s", ErrUnsupportedPlatform, keys[0], supported)
 	}
 	read(p.file.Platform[keys[0]], path.Child(p.cloud.key))
 	return nil

@@ -1,6 +1,7 @@
 package installconfig
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/openstack"
+	"github.com/poolwright/poolwright/machineset/platform"
 )
 
 // Pool is one of an install-config's pools, ready to build.
@@ -58,41 +60,56 @@ func (c *Config) Compute() []Pool {
 	return pools
 }
 
+// Cluster returns the Config's facts as one value. It points at them, so it sees what you add later.
+func (c *Config) Cluster() platform.Cluster {
+	if c == nil {
+		return platform.Cluster{}
+	}
+	return platform.Cluster{
+		AWS:       c.AWS,
+		Azure:     c.Azure,
+		OpenStack: c.OpenStack,
+	}
+}
+
 func (c *Config) handOut(pool Pool) Pool {
-	pool.config = c
-	pool.Spec, pool.AWS, pool.Azure, pool.OpenStack = *pool.Spec.DeepCopy(), pool.AWS.DeepCopy(), pool.Azure.DeepCopy(), pool.OpenStack.DeepCopy()
+	pool.config, pool.Spec = c, *pool.Spec.DeepCopy()
+	pool.AWS = pool.AWS.DeepCopy()
+	pool.Azure = pool.Azure.DeepCopy()
+	pool.OpenStack = pool.OpenStack.DeepCopy()
 	return pool
 }
 
-type cloudProvider interface {
-	machineset.ControlPlaneProvider
-	ImageQuery(machineset.Pool) machineset.ImageQuery
+// provider holds shallow copies, so that a later assignment to the Config or the Pool does not reach it.
+func (p Pool) provider(image machineset.Image) (provider platform.Provider, ok bool) {
+	cluster := p.config.Cluster()
+	pool := platform.Pool{
+		AWS:       p.AWS,
+		Azure:     p.Azure,
+		OpenStack: p.OpenStack,
+	}
+	return platform.Provider{Cluster: detach(cluster), Image: image, Pool: detach(pool)}, cluster.Type() != "" && pool != platform.Pool{}
 }
 
-func (p Pool) cloudProvider(image machineset.Image) cloudProvider {
-	switch c := p.config; {
-	case c == nil:
-	case c.AWS != nil && p.AWS != nil:
-		return aws.Provider{Cluster: *c.AWS, Image: image, Pool: *p.AWS}
-	case c.Azure != nil && p.Azure != nil:
-		return azure.Provider{Cluster: *c.Azure, Image: image, Pool: *p.Azure}
-	case c.OpenStack != nil && p.OpenStack != nil:
-		return openstack.Provider{Cluster: *c.OpenStack, Image: image, Pool: *p.OpenStack}
+// detach points each field of a one-of type at a copy of its value.
+func detach[OneOf platform.Cluster | platform.Pool](oneOf OneOf) OneOf {
+	for _, cloud := range reflect.ValueOf(&oneOf).Elem().Fields() {
+		if !cloud.IsNil() {
+			copied := reflect.New(cloud.Type().Elem())
+			copied.Elem().Set(cloud.Elem())
+			cloud.Set(copied)
+		}
 	}
-	return nil
+	return oneOf
 }
 
 // ImageQuery asks which image the pool should boot; package bootimage answers.
 func (p Pool) ImageQuery() machineset.ImageQuery {
-	provider := p.cloudProvider(machineset.Image{})
-	if provider == nil {
+	provider, ok := p.provider(p.own)
+	if !ok {
 		return machineset.ImageQuery{}
 	}
-	query := provider.ImageQuery(p.Spec)
-	if query.Own.IsZero() {
-		query.Own = p.own
-	}
-	return query
+	return provider.ImageQuery(p.Spec)
 }
 
 // Provider joins the pool to its Config's facts as they are now, and to the
@@ -102,8 +119,8 @@ func (p Pool) Provider(image machineset.Image) machineset.ControlPlaneProvider {
 	if !p.own.IsZero() {
 		image = p.own
 	}
-	provider := p.cloudProvider(image)
-	if provider == nil {
+	provider, ok := p.provider(image)
+	if !ok {
 		return nil
 	}
 	return located{provider, p.origins}
@@ -140,8 +157,8 @@ func isWithin(path, parent string) bool {
 }
 
 // stated notes that these cluster facts come from the platform section, under the same keys.
-func (p *Pool) stated(platform *field.Path, keys ...string) {
+func (p *Pool) stated(section *field.Path, keys ...string) {
 	for _, key := range keys {
-		p.origins = append(p.origins, origin{"cluster." + key, platform.Child(key).String()})
+		p.origins = append(p.origins, origin{"cluster." + key, section.Child(key).String()})
 	}
 }

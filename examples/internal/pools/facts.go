@@ -70,7 +70,7 @@ func (f *facts) complete(config *installconfig.Config) {
 		f.completeAWS(config.AWS)
 	case config.Azure != nil:
 		f.completeAzure(config)
-	default:
+	case config.OpenStack != nil:
 		config.OpenStack.InstanceTypes = f.InstanceTypes
 		if port := config.OpenStack.Port; port != nil && len(port.FixedIPs) > 1 && port.Network == (servergroup.Filter{}) {
 			port.Network.ID = f.NetworkID

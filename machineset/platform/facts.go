@@ -1,0 +1,156 @@
+package platform
+
+import (
+	"cmp"
+	"errors"
+	"reflect"
+	"slices"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/internal/providerspec"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// osLabel is Windows on the sets whose user data starts Windows nodes.
+const osLabel = "machine.openshift.io/os-id"
+
+// LearnCluster gives a cluster's facts with no cloud credentials. The
+// Infrastructure object gives the cloud, the infrastructure name and what else it
+// holds. The Machine API MachineSets among live give the zones, and the names that
+// this cluster really has for its networks, security groups, identities and Secrets.
+//
+// The names come from the installer's worker sets or, once those are gone, from the
+// oldest set. Other kinds, other clusters' sets, Windows sets and sets that cannot
+// be read are passed over, and the order of live does not matter. With no set, the
+// names are the installer's. Only a cloud's client knows instance types, and zones
+// that have no set.
+func LearnCluster[T runtime.Object](infrastructure *configv1.Infrastructure, live []T) (Cluster, error) {
+	if infrastructure == nil || infrastructure.Status.InfrastructureName == "" {
+		return Cluster{}, errors.New("the Infrastructure object has no status.infrastructureName; pass the one named cluster, with its status")
+	}
+	infrastructure = infrastructure.DeepCopy()
+	status := &infrastructure.Status
+	if status.PlatformStatus == nil {
+		status.PlatformStatus = &configv1.PlatformStatus{}
+	}
+	//nolint:staticcheck // Clusters that were installed as 4.1 have only this field.
+	cloud, err := cloudOf(cmp.Or(status.PlatformStatus.Type, status.Platform))
+	if err != nil {
+		return Cluster{}, err
+	}
+	var sets []machinev1beta1.MachineSet
+	for _, obj := range live {
+		if set, ok := linuxSetOf(status.InfrastructureName, obj); ok {
+			sets = append(sets, set)
+		}
+	}
+	slices.SortFunc(sets, modelFirst(status.InfrastructureName))
+	return cloud.learnCluster(infrastructure, sets)
+}
+
+func linuxSetOf(infraID string, obj runtime.Object) (set machinev1beta1.MachineSet, ok bool) {
+	if kind, err := object.KindOf(obj); err != nil || kind.Group != object.MachineAPIGroup || kind.Kind != "MachineSet" {
+		return set, false
+	}
+	read, err := object.Read(obj)
+	if err != nil || runtime.DefaultUnstructuredConverter.FromUnstructured(read.Object, &set) != nil {
+		return set, false
+	}
+	labels := set.Spec.Template.Labels
+	cluster := cmp.Or(set.Spec.Selector.MatchLabels[names.ClusterLabel], set.Labels[names.ClusterLabel], labels[names.ClusterLabel])
+	return set, cluster == infraID && !strings.EqualFold(labels[osLabel], "Windows")
+}
+
+// modelFirst orders sets by how likely they are to hold the cluster's own names.
+// Age comes before ownership, so that neither a new set nor an adoption moves the facts.
+func modelFirst(infraID string) func(a, b machinev1beta1.MachineSet) int {
+	isWorkers := func(set *machinev1beta1.MachineSet) bool {
+		return strings.HasPrefix(set.Name+"-", infraID+"-worker-") && cmp.Or(set.Labels[machineset.PoolLabel], "worker") == "worker"
+	}
+	return func(a, b machinev1beta1.MachineSet) int {
+		return cmp.Or(
+			trueFirst(isWorkers(&a), isWorkers(&b)),
+			a.CreationTimestamp.Compare(b.CreationTimestamp.Time),
+			trueFirst(!isBuilt(&a), !isBuilt(&b)),
+			cmp.Compare(a.Name, b.Name),
+			cmp.Compare(a.Namespace, b.Namespace),
+		)
+	}
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// isBuilt says that a pool of this library writes the set, which may so hold that pool's own choices.
+func isBuilt(set *machinev1beta1.MachineSet) bool { return set.Labels[machineset.PoolLabel] != "" }
+
+// liveSets are the sets whose provider specs can be read, the model first.
+type liveSets[Spec any] struct {
+	sets  []machinev1beta1.MachineSet
+	specs []*Spec
+	// peers has the model's spec and, if a pool writes the model, those of all pools.
+	// What they do not share is a pool's own choice, and no fact.
+	peers []*Spec
+}
+
+func readSets[Spec any](sets []machinev1beta1.MachineSet, kind string) liveSets[Spec] {
+	var live liveSets[Spec]
+	for _, set := range sets {
+		raw, missing := providerspec.Raw(set.Spec.Template.Spec.ProviderSpec.Value, nil)
+		if missing != nil {
+			continue
+		}
+		spec := new(Spec)
+		if _, errs := providerspec.Decode(raw, kind, spec, nil); len(errs) > 0 {
+			continue
+		}
+		if len(live.sets) == 0 || isBuilt(&live.sets[0]) && isBuilt(&set) {
+			live.peers = append(live.peers, spec)
+		}
+		live.sets, live.specs = append(live.sets, set), append(live.specs, spec)
+	}
+	return live
+}
+
+// sharedItems returns the items of the model's list that all its peers have, or the whole list if they share none.
+func sharedItems[Spec, Item any](peers []*Spec, list func(*Spec) []Item) []Item {
+	shared := slices.Clone(list(peers[0]))
+	for _, peer := range peers[1:] {
+		shared = slices.DeleteFunc(shared, func(item Item) bool { return !has(list(peer), item) })
+	}
+	if len(shared) == 0 {
+		return list(peers[0])
+	}
+	return shared
+}
+
+// usualName returns the installer's name if a peer has it, and otherwise the model's.
+func usualName[Spec any](peers []*Spec, installers string, name func(*Spec) string) string {
+	if slices.ContainsFunc(peers, func(peer *Spec) bool { return name(peer) == installers }) {
+		return installers
+	}
+	return name(peers[0])
+}
+
+// beyond returns a pool's additional IDs without those that the facts already list.
+// Facts that were learned from the pool's own sets would otherwise grow at each reconcile.
+func beyond[Item any](facts []Item, ids []string, item func(id string) Item) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return has(facts, item(id)) })
+}
+
+func has[Item any](list []Item, item Item) bool {
+	return slices.ContainsFunc(list, func(other Item) bool { return reflect.DeepEqual(other, item) })
+}
