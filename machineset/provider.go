@@ -38,6 +38,8 @@ type Layout struct {
 	Cluster Cluster
 	// Placements has one entry per failure domain. Earlier ones get the spare machines.
 	Placements []Placement
+	// Path is the root of errors in the cloud's half of the pool, such as spec.aws.
+	Path string
 	// Scope says how much of Placements the pool itself asked for.
 	Scope Scope
 

@@ -31,6 +31,8 @@ type Result struct {
 	Cluster Cluster
 	// Pool is the pool that was built, with its defaults filled in.
 	Pool Pool
+	// ProviderPath is the root of errors in the cloud's half of the pool, if its Provider says.
+	ProviderPath string
 	// Sets has one entry per failure domain, including those with no machines.
 	Sets []Set
 	// Scope says which failure domains the pool itself rules out.
@@ -66,6 +68,7 @@ type Set struct {
 	// spec, whose values came from facts and not from the pool.
 	Defaulted []string
 	// Unstated and Cleared are those of [Placement], as paths in the same spec as Defaulted.
+	// On Cluster API, Unstated may also name the Machine's bootstrap.dataSecretName.
 	Unstated, Cleared []string
 	// Restriction says why the facts allow no new machines in this set. A plan
 	// neither creates nor grows it. See [Options.Running].

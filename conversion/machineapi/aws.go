@@ -3,18 +3,26 @@ package machineapi
 import (
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
-
-	"github.com/poolwright/poolwright/machineset"
 )
 
 var awsCloud = cloud{
 	templateKind: capa.GroupVersion.WithKind("AWSMachineTemplate"),
-	newTemplate:  func() machineset.Object { return &capa.AWSMachineTemplate{} },
+	template: typedTemplate[*capa.AWSMachineTemplate, capa.AWSMachineSpec]{
+		create:      func() *capa.AWSMachineTemplate { return &capa.AWSMachineTemplate{} },
+		spec:        func(t *capa.AWSMachineTemplate) *capa.AWSMachineSpec { return &t.Spec.Template.Spec },
+		slot:        func(m *MachineSpec) **capa.AWSMachineSpec { return &m.AWS },
+		copySpec:    (*capa.AWSMachineSpec).DeepCopy,
+		resetStatus: func(t *capa.AWSMachineTemplate) { t.Status = capa.AWSMachineTemplateStatus{} },
+		machineMetadata: func(t *capa.AWSMachineTemplate) (labels, annotations map[string]string) {
+			return t.Spec.Template.ObjectMeta.Labels, t.Spec.Template.ObjectMeta.Annotations
+		},
+	},
 	toClusterAPI: (*converter).awsMachineSpec,
 	toMachineAPI: (*converter).awsProviderSpec,
 	machineAPIUnits: unitsAt(savedProviderSpec,
 		[]string{"ami"}, []string{"subnet"}, []string{"iamInstanceProfile"}, []string{"blockDevices[*].ebs.kmsKey"}),
 	clusterAPIUnits: unitsAt(savedMachineSpec, []string{"ami"}, []string{"subnet"}),
+	forbidden:       forbiddenOnAWS,
 }
 
 const awsCredentials = "aws-cloud-credentials"
@@ -34,8 +42,8 @@ var (
 	}
 )
 
-// forbiddenOnAWS lists what OpenShift's admission policy denies in an AWSMachineTemplate.
-func forbiddenOnAWS(spec *capa.AWSMachineSpec) present {
+func forbiddenOnAWS(machine MachineSpec) present {
+	spec := machine.AWS
 	return present{
 		"ami.eksLookupType":      spec.AMI.EKSOptimizedLookupType != nil,
 		"imageLookupFormat":      spec.ImageLookupFormat != "",

@@ -7,17 +7,28 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
 
-	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/internal/canonical"
 )
 
 var azureCloud = cloud{
-	templateKind:    capz.GroupVersion.WithKind(azureTemplateKind),
-	newTemplate:     func() machineset.Object { return &capz.AzureMachineTemplate{} },
+	templateKind: capz.GroupVersion.WithKind(azureTemplateKind),
+	template: typedTemplate[*capz.AzureMachineTemplate, capz.AzureMachineSpec]{
+		create:      func() *capz.AzureMachineTemplate { return &capz.AzureMachineTemplate{} },
+		spec:        func(t *capz.AzureMachineTemplate) *capz.AzureMachineSpec { return &t.Spec.Template.Spec },
+		slot:        func(m *MachineSpec) **capz.AzureMachineSpec { return &m.Azure },
+		copySpec:    (*capz.AzureMachineSpec).DeepCopy,
+		resetStatus: func(t *capz.AzureMachineTemplate) { t.Status = capz.AzureMachineTemplateStatus{} },
+		machineMetadata: func(t *capz.AzureMachineTemplate) (labels, annotations map[string]string) {
+			return t.Spec.Template.ObjectMeta.Labels, t.Spec.Template.ObjectMeta.Annotations
+		},
+	},
 	toClusterAPI:    (*converter).azureMachineSpec,
 	toMachineAPI:    (*converter).azureProviderSpec,
 	machineAPIUnits: unitsAt(savedProviderSpec, []string{"zone", "availabilitySet"}),
 	clusterAPIUnits: unitsAt(savedMachineSpec,
 		[]string{"image"}, []string{"identity", "userAssignedIdentities", "systemAssignedIdentityRole", "roleAssignmentName"}),
+	dropGenerated:    (*converter).dropAzureSSHKey,
+	noteMissingFacts: (*converter).noteAzureCluster,
 }
 
 const (
@@ -38,9 +49,6 @@ type azureCluster struct{ location, vnet, loadBalancer string }
 
 // noteAzureCluster reports what a provider spec lacks because the caller did not say it.
 func (c *converter) noteAzureCluster(path *field.Path) {
-	if c.cloud.templateKind.Kind != azureTemplateKind {
-		return
-	}
 	var unset []string
 	known := c.azureCluster
 	present{"location": known.location == "", "vnet": known.vnet == "", "publicLoadBalancer": known.loadBalancer == ""}.each(func(key string) {
@@ -48,6 +56,13 @@ func (c *converter) noteAzureCluster(path *field.Path) {
 	})
 	if len(unset) > 0 {
 		c.note(path, "leaves "+strings.Join(unset, ", ")+" unset; give the AzureCluster's values for those that the machines need")
+	}
+}
+
+// dropAzureSSHKey clears the key that CAPZ's webhook generates, which is nobody's edit.
+func (c *converter) dropAzureSSHKey(spec MachineSpec, templateName string) {
+	if canonical.AsWritten(templateName, azureTemplateKind, c.document(spec.Azure))["sshPublicKey"] == nil {
+		spec.Azure.SSHPublicKey = ""
 	}
 }
 

@@ -7,39 +7,16 @@ import (
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
-	"github.com/poolwright/poolwright/internal/lossless"
 	"github.com/poolwright/poolwright/machineset"
 )
-
-// A cloud is the mapping of one provider's machine spec.
-type cloud struct {
-	templateKind schema.GroupVersionKind
-	newTemplate  func() machineset.Object
-
-	// toClusterAPI reports its own losses.
-	toClusterAPI func(c *converter, providerSpec []byte, path *field.Path) MachineSpec
-	// toMachineAPI leaves out what it cannot say; comparing finds those losses.
-	// So that spelling is not taken for loss, it rewrites spec, which is a copy,
-	// into the spelling that toClusterAPI uses.
-	toMachineAPI func(c *converter, spec MachineSpec, path *field.Path) (providerSpec any)
-
-	// The fields of each API's saved state that stand or fall together.
-	machineAPIUnits, clusterAPIUnits lossless.Units
-}
-
-var clouds = map[configv1.PlatformType]*cloud{
-	configv1.AWSPlatformType:       &awsCloud,
-	configv1.AzurePlatformType:     &azureCloud,
-	configv1.OpenStackPlatformType: &openStackCloud,
-}
 
 // A converter maps objects for one cluster, and gathers what it has to report.
 type converter struct {
 	cloud        *cloud
+	platformType configv1.PlatformType
 	infraID      string
 	platform     configv1.PlatformStatus
 	subscription string
@@ -60,9 +37,9 @@ func newConverter(cluster Cluster) (*converter, error) {
 	if c.infraID == "" {
 		c.fail(field.Required(path.Child("status", "infrastructureName"), "give the Infrastructure with its status"))
 	}
-	platform := cmp.Or(c.platform.Type, status.Platform, cluster.Infrastructure.Spec.PlatformSpec.Type) //nolint:staticcheck // Old clusters have only status.platform.
-	if c.cloud = clouds[platform]; c.cloud == nil {
-		c.fail(field.NotSupported(path.Child("status", "platformStatus", "type"), platform, sortedKeys(clouds)))
+	c.platformType = cmp.Or(c.platform.Type, status.Platform, cluster.Infrastructure.Spec.PlatformSpec.Type) //nolint:staticcheck // Old clusters have only status.platform.
+	if c.cloud = clouds[c.platformType]; c.cloud == nil {
+		c.fail(field.NotSupported(path.Child("status", "platformStatus", "type"), c.platformType, sortedKeys(clouds)))
 	}
 	if strings.ContainsAny(c.subscription, "/ \t\r\n") {
 		c.fail(field.Invalid(field.NewPath("AzureSubscriptionID"), c.subscription, "give the ID alone"))

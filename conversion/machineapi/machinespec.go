@@ -19,7 +19,7 @@ import (
 )
 
 // MachineSpec is what a Machine API provider spec says, in Cluster API's terms.
-// Of AWS, Azure and OpenStack, only the cluster's platform is set.
+// Of the providers' fields, only that of the cluster's platform is set.
 type MachineSpec struct {
 	AWS       *capa.AWSMachineSpec
 	Azure     *capz.AzureMachineSpec
@@ -63,7 +63,7 @@ func ToProviderSpec(spec MachineSpec, cluster Cluster, options Options) (machine
 		path := options.Path.Child("spec")
 		provider = c.providerSpec(spec, path)
 		c.findMachineSpecLosses(spec, path)
-		c.noteAzureCluster(path)
+		c.noteMissingFacts(path)
 	}
 	losses, err := c.verdict(options)
 	if err != nil {
@@ -73,12 +73,9 @@ func ToProviderSpec(spec MachineSpec, cluster Cluster, options Options) (machine
 }
 
 func (c *converter) requirePlatform(spec MachineSpec, path *field.Path) bool {
-	want := specIn(c.cloud.newTemplate())
-	fits := (spec.AWS == nil) == (want.AWS == nil) && (spec.Azure == nil) == (want.Azure == nil) &&
-		(spec.OpenStack == nil) == (want.OpenStack == nil)
+	fits := c.cloud.template.fits(spec)
 	if !fits {
-		platform := string(providerspec.Platform(c.cloud.templateKind.Kind))
-		c.fail(field.Required(path.Child(platform), "set the machine spec of the cluster's platform, and no other"))
+		c.fail(field.Required(path.Child(string(c.platformType)), "set the machine spec of the cluster's platform, and no other"))
 	}
 	return fits
 }
@@ -93,7 +90,7 @@ func (c *converter) machineSpec(spec machinev1beta1.ProviderSpec, path *field.Pa
 }
 
 func (c *converter) providerSpec(spec MachineSpec, path *field.Path) machinev1beta1.ProviderSpec {
-	return machinev1beta1.ProviderSpec{Value: &runtime.RawExtension{Raw: c.encodeProviderSpec(spec.deepCopy(), path)}}
+	return machinev1beta1.ProviderSpec{Value: &runtime.RawExtension{Raw: c.encodeProviderSpec(c.cloud.template.deepCopy(spec), path)}}
 }
 
 // encodeProviderSpec respells spec, as cloud.toMachineAPI does.
@@ -108,29 +105,22 @@ func (c *converter) encodeProviderSpec(spec MachineSpec, path *field.Path) []byt
 // findMachineSpecLosses compares spec with its own round trip, so that a field
 // which a provider adds later is reported without a line of code here.
 func (c *converter) findMachineSpecLosses(spec MachineSpec, path *field.Path) {
-	trial, respelled := c.aside(), spec.deepCopy()
+	trial, respelled := c.aside(), c.cloud.template.deepCopy(spec)
 	returned := c.cloud.toClusterAPI(trial, trial.encodeProviderSpec(respelled, nil), nil)
-	for _, lost := range canonical.Diff(c.cloud.templateKind.Kind, c.document(respelled.provider()), c.document(returned.provider())) {
+	for _, lost := range canonical.Diff(c.cloud.templateKind.Kind, c.specDocument(respelled), c.specDocument(returned)) {
 		c.lose(path.Child(lost), "Machine API cannot say this")
 	}
 }
 
-// provider returns a pointer to the one provider's spec.
-func (m MachineSpec) provider() any {
-	switch {
-	case m.AWS != nil:
-		return m.AWS
-	case m.Azure != nil:
-		return m.Azure
-	case m.OpenStack != nil:
-		return m.OpenStack
-	}
-	return &struct{}{}
+// specDocument returns the JSON of the provider's part of spec.
+func (c *converter) specDocument(spec MachineSpec) map[string]any {
+	return c.document(c.cloud.template.providerPart(spec))
 }
 
-func (m MachineSpec) deepCopy() MachineSpec {
-	m.AWS, m.Azure, m.OpenStack = m.AWS.DeepCopy(), m.Azure.DeepCopy(), m.OpenStack.DeepCopy()
-	return m
+func (c *converter) noteMissingFacts(path *field.Path) {
+	if c.cloud.noteMissingFacts != nil {
+		c.cloud.noteMissingFacts(c, path)
+	}
 }
 
 // deadKeys left the provider specs long ago, and still stand in old manifests.

@@ -14,9 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
-	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
-	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/poolwright/poolwright/internal/decode"
@@ -27,8 +24,8 @@ import (
 // ClusterAPISet is a Cluster API MachineSet and the template that it refers to.
 type ClusterAPISet struct {
 	MachineSet *clusterv1.MachineSet
-	// Template points to CAPA's v1beta2 AWSMachineTemplate, CAPZ's v1beta1
-	// AzureMachineTemplate or CAPO's v1beta1 OpenStackMachineTemplate.
+	// Template points to the provider's own type, such as CAPA's v1beta2 AWSMachineTemplate,
+	// CAPZ's v1beta1 AzureMachineTemplate or CAPO's v1beta1 OpenStackMachineTemplate.
 	Template machineset.Object
 }
 
@@ -37,35 +34,15 @@ var (
 	clusterAPISetKind = clusterv1.GroupVersion.WithKind("MachineSet")
 )
 
-// specIn returns a spec that points into template.
-func specIn(template machineset.Object) MachineSpec {
-	switch t := template.(type) {
-	case *capa.AWSMachineTemplate:
-		return MachineSpec{AWS: &t.Spec.Template.Spec}
-	case *capz.AzureMachineTemplate:
-		return MachineSpec{Azure: &t.Spec.Template.Spec}
-	case *capo.OpenStackMachineTemplate:
-		return MachineSpec{OpenStack: &t.Spec.Template.Spec}
-	}
-	return MachineSpec{}
-}
-
-// machineSpec returns a spec that points into s.Template.
-func (s ClusterAPISet) machineSpec() MachineSpec {
-	spec, machine := specIn(s.Template), &s.MachineSet.Spec.Template.Spec
+// machineSpecOf returns a spec that points into s.Template.
+func (c *converter) machineSpecOf(s ClusterAPISet) MachineSpec {
+	spec, machine := c.cloud.template.specIn(s.Template), &s.MachineSet.Spec.Template.Spec
 	spec.FailureDomain, spec.UserDataSecret = machine.FailureDomain, valueOf(machine.Bootstrap.DataSecretName)
 	return spec
 }
 
-func (s ClusterAPISet) setMachineSpec(spec MachineSpec) {
-	switch target := specIn(s.Template); {
-	case target.AWS != nil:
-		*target.AWS = valueOf(spec.AWS)
-	case target.Azure != nil:
-		*target.Azure = valueOf(spec.Azure)
-	case target.OpenStack != nil:
-		*target.OpenStack = valueOf(spec.OpenStack)
-	}
+func (c *converter) setMachineSpec(s ClusterAPISet, spec MachineSpec) {
+	c.cloud.template.setSpec(s.Template, spec)
 	machine := &s.MachineSet.Spec.Template.Spec
 	machine.FailureDomain = spec.FailureDomain
 	if spec.UserDataSecret != "" || !machine.Bootstrap.ConfigRef.IsDefined() {
@@ -99,7 +76,7 @@ func read[T machineset.Object](c *converter, obj runtime.Object, kind schema.Gro
 	} else if !c.decodeObject(obj, empty, path) {
 		return empty, false
 	}
-	keepAuthored(typed, kind)
+	c.keepAuthored(typed, kind)
 	if name, at := typed.GetName(), path.Child("metadata", "name"); name == "" {
 		c.fail(field.Required(at, "the converted objects are named after it"))
 	} else {
@@ -130,7 +107,7 @@ func (c *converter) decodeObject(obj runtime.Object, into any, path *field.Path)
 }
 
 // keepAuthored clears all that ties an object to its life on a server.
-func keepAuthored(obj machineset.Object, kind schema.GroupVersionKind) {
+func (c *converter) keepAuthored(obj machineset.Object, kind schema.GroupVersionKind) {
 	obj.GetObjectKind().SetGroupVersionKind(kind)
 	if accessor, ok := obj.(metav1.ObjectMetaAccessor); ok {
 		meta, _ := accessor.GetObjectMeta().(*metav1.ObjectMeta)
@@ -145,12 +122,8 @@ func keepAuthored(obj machineset.Object, kind schema.GroupVersionKind) {
 		o.Status = machinev1beta1.MachineSetStatus{}
 	case *clusterv1.MachineSet:
 		o.Status = clusterv1.MachineSetStatus{}
-	case *capa.AWSMachineTemplate:
-		o.Status = capa.AWSMachineTemplateStatus{}
-	case *capz.AzureMachineTemplate:
-		o.Status = capz.AzureMachineTemplateStatus{}
-	case *capo.OpenStackMachineTemplate:
-		o.Status = capo.OpenStackMachineTemplateStatus{}
+	default:
+		c.cloud.template.clearStatus(obj)
 	}
 }
 
@@ -158,15 +131,4 @@ func keepAuthored(obj machineset.Object, kind schema.GroupVersionKind) {
 func (c *converter) templatePaths(root *field.Path) (template, spec *field.Path) {
 	template = root.Child(c.cloud.templateKind.Kind)
 	return template, template.Child("spec", "template", "spec")
-}
-
-// hasMachineMetadata reports whether a template marks the infrastructure machines made from it.
-func hasMachineMetadata(template machineset.Object) bool {
-	switch t := template.(type) {
-	case *capa.AWSMachineTemplate:
-		return len(t.Spec.Template.ObjectMeta.Labels)+len(t.Spec.Template.ObjectMeta.Annotations) > 0
-	case *capz.AzureMachineTemplate:
-		return len(t.Spec.Template.ObjectMeta.Labels)+len(t.Spec.Template.ObjectMeta.Annotations) > 0
-	}
-	return false
 }

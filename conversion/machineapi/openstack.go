@@ -5,13 +5,17 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
-
-	"github.com/poolwright/poolwright/machineset"
 )
 
 var openStackCloud = cloud{
-	templateKind:    capo.SchemeGroupVersion.WithKind("OpenStackMachineTemplate"),
-	newTemplate:     func() machineset.Object { return &capo.OpenStackMachineTemplate{} },
+	templateKind: capo.SchemeGroupVersion.WithKind("OpenStackMachineTemplate"),
+	template: typedTemplate[*capo.OpenStackMachineTemplate, capo.OpenStackMachineSpec]{
+		create:      func() *capo.OpenStackMachineTemplate { return &capo.OpenStackMachineTemplate{} },
+		spec:        func(t *capo.OpenStackMachineTemplate) *capo.OpenStackMachineSpec { return &t.Spec.Template.Spec },
+		slot:        func(m *MachineSpec) **capo.OpenStackMachineSpec { return &m.OpenStack },
+		copySpec:    (*capo.OpenStackMachineSpec).DeepCopy,
+		resetStatus: func(t *capo.OpenStackMachineTemplate) { t.Status = capo.OpenStackMachineTemplateStatus{} },
+	},
 	toClusterAPI:    (*converter).openStackMachineSpec,
 	toMachineAPI:    (*converter).openStackProviderSpec,
 	machineAPIUnits: unitsAt(savedProviderSpec, []string{"serverGroupID", "serverGroupName"}),

@@ -102,7 +102,7 @@ func (c *converter) restoreMachineAPI(plain *machinev1beta1.MachineSet, source C
 	baseline := c.aside()
 	edited, returned := c.namedDocument(source, ""), c.namedDocument(baseline.plainClusterAPI(plain, nil), "")
 	restored := state.RestoreChecked(c.document(plain), c.cloud.machineAPIUnits, func(document map[string]any) bool {
-		candidate, ok := decodeMachineAPI(document)
+		candidate, ok := c.decodeMachineAPI(document)
 		if !ok {
 			return false
 		}
@@ -110,7 +110,7 @@ func (c *converter) restoreMachineAPI(plain *machinev1beta1.MachineSet, source C
 		got := trial.namedDocument(trial.plainClusterAPI(candidate, nil), "")
 		return len(trial.errs) <= len(baseline.errs) && lossless.Agrees(got, edited, returned)
 	})
-	if result, ok := decodeMachineAPI(restored); ok {
+	if result, ok := c.decodeMachineAPI(restored); ok {
 		return result
 	}
 	return plain
@@ -167,21 +167,21 @@ func (c *converter) namedDocument(s ClusterAPISet, templateName string) map[stri
 	return map[string]any{"machineSet": set, "template": template}
 }
 
-func decodeMachineAPI(document map[string]any) (*machinev1beta1.MachineSet, bool) {
+func (c *converter) decodeMachineAPI(document map[string]any) (*machinev1beta1.MachineSet, bool) {
 	set := &machinev1beta1.MachineSet{}
-	return set, decodeSaved(document, set, machineAPISetKind)
+	return set, c.decodeSaved(document, set, machineAPISetKind)
 }
 
 func (c *converter) decodeClusterAPI(document map[string]any) (ClusterAPISet, bool) {
-	s := ClusterAPISet{MachineSet: &clusterv1.MachineSet{}, Template: c.cloud.newTemplate()}
-	return s, decodeSaved(document["machineSet"], s.MachineSet, clusterAPISetKind) &&
-		decodeSaved(document["template"], s.Template, c.cloud.templateKind)
+	s := ClusterAPISet{MachineSet: &clusterv1.MachineSet{}, Template: c.cloud.template.empty()}
+	return s, c.decodeSaved(document["machineSet"], s.MachineSet, clusterAPISetKind) &&
+		c.decodeSaved(document["template"], s.Template, c.cloud.templateKind)
 }
 
 // decodeSaved does not trust the document: anyone can edit an annotation.
-func decodeSaved(document any, into machineset.Object, kind schema.GroupVersionKind) bool {
+func (c *converter) decodeSaved(document any, into machineset.Object, kind schema.GroupVersionKind) bool {
 	err := json.Unmarshal(lossless.Append(make([]byte, 0, 4096), document), into)
-	keepAuthored(into, kind)
+	c.keepAuthored(into, kind)
 	return err == nil
 }
 

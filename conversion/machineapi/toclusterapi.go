@@ -50,11 +50,11 @@ func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, options Opti
 	}
 	result = c.restoreClusterAPI(result, source, saved[clusterAPIVersion])
 	if options.Customize != nil {
-		spec := result.machineSpec()
+		spec := c.machineSpecOf(result)
 		if options.Customize(&spec); !c.requirePlatform(spec, options.Path) {
 			return result
 		}
-		result.setMachineSpec(spec.deepCopy())
+		c.setMachineSpec(result, c.cloud.template.deepCopy(spec))
 		result.Template.SetName("")
 	}
 	if result.Template.GetName() == "" {
@@ -114,11 +114,11 @@ func (c *converter) plainClusterAPI(source *machinev1beta1.MachineSet, root *fie
 		},
 	}
 
-	result := ClusterAPISet{MachineSet: set, Template: c.cloud.newTemplate()}
+	result := ClusterAPISet{MachineSet: set, Template: c.cloud.template.empty()}
 	result.Template.GetObjectKind().SetGroupVersionKind(c.cloud.templateKind)
 	result.Template.SetNamespace(set.Namespace)
 	result.Template.SetLabels(map[string]string{names.ClusterAPIClusterLabel: c.infraID})
-	result.setMachineSpec(c.machineSpec(machine.ProviderSpec, path.Child("providerSpec", "value")))
+	c.setMachineSpec(result, c.machineSpec(machine.ProviderSpec, path.Child("providerSpec", "value")))
 	return result
 }
 
@@ -131,7 +131,7 @@ func pauseClusterAPI(set *clusterv1.MachineSet) {
 }
 
 func (c *converter) templateName(s ClusterAPISet) string {
-	return canonical.TemplateName(s.MachineSet.Name, c.cloud.templateKind.Kind, c.document(specIn(s.Template).provider()))
+	return canonical.TemplateName(s.MachineSet.Name, c.cloud.templateKind.Kind, c.specDocument(c.machineSpecOf(s)))
 }
 
 // moveTo sets the namespace and the cluster's name, if they are not empty.
@@ -165,8 +165,8 @@ func (c *converter) refuseForbidden(s ClusterAPISet, root *field.Path) {
 	}
 	machine := &s.MachineSet.Spec.Template.Spec
 	forbid(root.Child("spec", "template", "spec"), present{"version": machine.Version != "", "readinessGates": len(machine.ReadinessGates) > 0})
-	if aws := specIn(s.Template).AWS; aws != nil {
+	if c.cloud.forbidden != nil {
 		_, path := c.templatePaths(root)
-		forbid(path, forbiddenOnAWS(aws))
+		forbid(path, c.cloud.forbidden(c.machineSpecOf(s)))
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
-	"github.com/poolwright/poolwright/internal/canonical"
 	"github.com/poolwright/poolwright/internal/names"
 )
 
@@ -44,7 +43,7 @@ func (c *converter) readClusterAPI(set, template runtime.Object, root *field.Pat
 	templatePath, _ := c.templatePaths(root)
 	var setOK, templateOK bool
 	source.MachineSet, setOK = read(c, set, clusterAPISetKind, &clusterv1.MachineSet{}, root)
-	source.Template, templateOK = read(c, template, c.cloud.templateKind, c.cloud.newTemplate(), templatePath)
+	source.Template, templateOK = read(c, template, c.cloud.templateKind, c.cloud.template.empty(), templatePath)
 	if !setOK || !templateOK {
 		return source, false
 	}
@@ -53,9 +52,8 @@ func (c *converter) readClusterAPI(set, template runtime.Object, root *field.Pat
 		c.fail(field.Invalid(root.Child("spec", "template", "spec", "infrastructureRef"), ref.Kind+"/"+ref.Name,
 			"the template given is "+kind+"/"+name+"; give the one that the set refers to"))
 	}
-	// The key that CAPZ's webhook generates is nobody's edit.
-	if azure := specIn(source.Template).Azure; azure != nil && canonical.AsWritten(name, kind, c.document(azure))["sshPublicKey"] == nil {
-		azure.SSHPublicKey = ""
+	if c.cloud.dropGenerated != nil {
+		c.cloud.dropGenerated(c, c.machineSpecOf(source), name)
 	}
 	return source, true
 }
@@ -64,7 +62,7 @@ func (c *converter) toMachineAPI(source ClusterAPISet, options Options) *machine
 	saved := c.takeSaved(source.MachineSet, options.Path)
 	_, specPath := c.templatePaths(options.Path)
 	if saved[machineAPIVersion].IsZero() {
-		c.noteAzureCluster(specPath)
+		c.noteMissingFacts(specPath)
 	} else {
 		c.azureCluster = azureCluster{} // The original's values return instead.
 	}
@@ -72,7 +70,7 @@ func (c *converter) toMachineAPI(source ClusterAPISet, options Options) *machine
 	if len(c.errs) > 0 {
 		return nil
 	}
-	c.findMachineSpecLosses(source.machineSpec(), specPath)
+	c.findMachineSpecLosses(c.machineSpecOf(source), specPath)
 	result = c.restoreMachineAPI(result, source, saved[machineAPIVersion])
 	result.Namespace = cmp.Or(options.Namespace, result.Namespace)
 
@@ -129,10 +127,10 @@ func (c *converter) plainMachineAPI(source ClusterAPISet, root *field.Path) *mac
 	to := &set.Spec.Template.Spec
 	to.ProviderID = nilIfZero(machine.ProviderID)
 	to.Taints = c.machineAPITaints(machine.Taints, path.Child("taints"))
-	to.ProviderSpec = c.providerSpec(source.machineSpec(), specPath)
+	to.ProviderSpec = c.providerSpec(c.machineSpecOf(source), specPath)
 
 	c.loseClusterAPIOnly(from, root)
-	if hasMachineMetadata(source.Template) {
+	if c.cloud.template.hasMachineMetadata(source.Template) {
 		c.note(templatePath.Child("spec", "template", "metadata"), "Machine API has no infrastructure machine to put this on")
 	}
 	return set

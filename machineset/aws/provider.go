@@ -119,6 +119,7 @@ func (j *job) layout(sites []site) machineset.Layout {
 			Type: configv1.AWSPlatformType,
 			AWS:  &configv1.AWSPlatformStatus{Region: j.cluster.Region, IPFamily: cmp.Or(j.cluster.IPFamily, configv1.IPv4)},
 		}},
+		Path:              j.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
 		Scope:             machineset.Scope{Zones: slices.Clone(j.pool.Zones)},
 		DefaultRole:       j.Pool.Name,

@@ -114,6 +114,7 @@ func (j *job) layout() (machineset.Layout, *providerSpec) {
 				NetworkResourceGroupName: spec.NetworkResourceGroup,
 			},
 		}},
+		Path:              j.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
 		Scope:             machineset.Scope{Zones: slices.Clone(j.pool.Zones)},
 		LabelSetsWithRole: true,

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
@@ -36,23 +36,24 @@ const (
 // only by its name. Errors in options start with "options".
 func Build(pool machineset.Pool, provider machineset.Provider, options Options) (machineset.Result, error) {
 	if pool.Management != machineset.ClusterAPI {
-		return machineset.Build(pool, provider, machineset.Options{Path: options.Path})
+		return machineset.Build(pool, provider, options.forMachineAPI())
 	}
 	b := builder{options: options.withDefaultPaths()}
 	pool.Management = machineset.MachineAPI
-	result, err := machineset.Build(pool, provider, machineset.Options{Path: b.options.Path})
+	result, err := machineset.Build(pool, provider, b.options.forMachineAPI())
 	var problems machineset.FieldErrors
 	if err != nil && !errors.As(err, &problems) {
 		return machineset.Result{}, err
 	}
 	b.errs = append(check.Errors(problems), b.options.validate()...)
-	convertible := len(b.errs) == 0 && b.checkCluster(result.Cluster)
+	b.warnings = result.Warnings
+	convertible := len(b.errs) == 0 && b.chooseCloud(result.Cluster)
 	if len(pool.Taints) > 0 && !options.TaintPropagation {
 		b.errs.Forbidden(b.options.Path, "taints", needsTaintGate)
 	}
 	if convertible {
 		result.Pool.Management = machineset.ClusterAPI
-		b.platform = platformPath(provider, result.Cluster.Platform.Type, b.options.Path)
+		b.platform = b.providerPath(result)
 		b.convert(&result)
 	}
 	if len(b.errs) > 0 {
@@ -64,6 +65,7 @@ func Build(pool machineset.Pool, provider machineset.Provider, options Options) 
 // A builder turns one pool's Machine API result into its Cluster API one.
 type builder struct {
 	options  Options
+	cloud    *cloud
 	platform *field.Path // the root of the cloud's half of the pool
 	pool     machineset.Pool
 	cluster  machineapi.Cluster
@@ -71,32 +73,28 @@ type builder struct {
 	warnings []machineset.Warning
 }
 
-var platforms = []configv1.PlatformType{configv1.AWSPlatformType, configv1.AzurePlatformType, configv1.OpenStackPlatformType}
-
-func (b *builder) checkCluster(cluster machineset.Cluster) (usable bool) {
-	switch platform := cluster.Platform.Type; {
-	case !slices.Contains(platforms, platform):
-		b.errs.Invalid(b.options.Path, "management", machineset.ClusterAPI, fmt.Sprintf("works on %v, and the platform is %q; use MachineAPI", platforms, platform))
-	case platform == configv1.AzurePlatformType && cluster.SubscriptionID == "":
-		b.errs.Required(check.Cluster, "subscriptionID", "Cluster API names images and identities by their full IDs; give the cluster's subscription")
-	default:
-		return true
+func (b *builder) chooseCloud(cluster machineset.Cluster) (usable bool) {
+	platform := cluster.Platform.Type
+	if b.cloud = clouds[platform]; b.cloud == nil {
+		b.errs.Invalid(b.options.Path, "management", machineset.ClusterAPI,
+			fmt.Sprintf("works on %v, and the platform is %q; use MachineAPI", slices.Sorted(maps.Keys(clouds)), platform))
+	} else if b.cloud.checkCluster != nil {
+		b.cloud.checkCluster(b, cluster)
 	}
-	return false
+	return len(b.errs) == 0
 }
 
-func (b *builder) checkVirtualIPs(status *configv1.OpenStackPlatformStatus) {
-	if status == nil || status.LoadBalancer != nil && status.LoadBalancer.Type == configv1.LoadBalancerTypeUserManaged {
-		return
+// providerPath falls back on install-config's layout, for a provider that does not say.
+func (b *builder) providerPath(result machineset.Result) *field.Path {
+	if result.ProviderPath != "" {
+		return field.NewPath(result.ProviderPath)
 	}
-	if len(status.IngressIPs) == 0 {
-		b.warn(check.Cluster.Child("ingressVIPs"), "none is given, so these machines cannot serve the ingress address; Cluster API, unlike Machine API, does not look it up")
-	}
+	return b.options.Path.Child("platform", strings.ToLower(string(result.Cluster.Platform.Type)))
 }
 
 // convert changes result in place, since nobody else has seen it.
 func (b *builder) convert(result *machineset.Result) {
-	b.pool, b.warnings = result.Pool, result.Warnings
+	b.pool = result.Pool
 	b.cluster = machineapi.Cluster{
 		AzureSubscriptionID: result.Cluster.SubscriptionID,
 		Infrastructure: &configv1.Infrastructure{Status: configv1.InfrastructureStatus{
@@ -106,14 +104,12 @@ func (b *builder) convert(result *machineset.Result) {
 	if b.pool.Role == controlPlaneRole {
 		b.errs.Invalid(b.options.Path, "role", b.pool.Role, "it would mark these Nodes as the control plane, which runs on MachineAPI only; choose another role")
 	}
-	b.checkVirtualIPs(result.Cluster.Platform.OpenStack)
 	result.Secrets = nil
 	for i := range result.Sets {
 		set := &result.Sets[i]
 		if converted, ok := b.convertSet(set); ok {
 			set.Object, set.Template, set.Autoscaler = converted.MachineSet, converted.Template, nil
-			set.Defaulted = templatePaths(set.Defaulted)
-			result.Secrets = appendNew(result.Secrets, secretsOf(converted)...)
+			result.Secrets = appendNew(result.Secrets, b.secretsOf(converted)...)
 		}
 	}
 	if b.options.Deployments != nil && len(b.errs) == 0 {
@@ -128,13 +124,14 @@ func (b *builder) convertSet(set *machineset.Set) (machineapi.ClusterAPISet, boo
 		b.refuse(b.options.Path.Child("management"), "this pool's Nodes get the taint "+source.Spec.Template.Spec.Taints[0].ToString()+", and "+needsTaintGate)
 	}
 	b.relabel(source)
+	var spec specDocuments
 	converted, losses, err := machineapi.ToClusterAPI(source, b.cluster, machineapi.Options{
 		OneWay:      true,
 		Unpaused:    true,
 		AllowLoss:   true, // report makes field errors of the losses.
 		Namespace:   b.options.Namespace,
 		ClusterName: b.options.ClusterName,
-		Customize:   b.customize,
+		Customize:   func(machine *machineapi.MachineSpec) { spec = b.customize(machine) },
 	})
 	if err != nil {
 		b.reportErrors(err)
@@ -143,6 +140,7 @@ func (b *builder) convertSet(set *machineset.Set) (machineapi.ClusterAPISet, boo
 	if source.Spec.DeletePolicy == "" {
 		converted.MachineSet.Spec.Deletion.Order = "" // The pool has no opinion, so an administrator may.
 	}
+	b.translatePaths(set, source.Spec.Template.Spec.ProviderSpec.Value.Raw, spec)
 	unsynced := b.report(losses, source)
 	if set.Autoscaling != nil {
 		b.annotateForAutoscaler(converted.MachineSet, *set.Autoscaling, source.Spec.Template.Spec.Labels, unsynced)
@@ -174,23 +172,17 @@ func (b *builder) relabel(set *machinev1beta1.MachineSet) {
 	set.Spec.Template.Spec.Labels = nodeLabels
 }
 
-// ignitionVersion is that of the config in OpenShift's user-data Secrets.
-const ignitionVersion = "3.2"
-
-// customize adds what the installer sets and a conversion does not.
-func (b *builder) customize(spec *machineapi.MachineSpec) {
-	if aws := spec.AWS; aws != nil {
-		aws.Ignition.Version = ignitionVersion
-		if aws.SSHKeyName == nil {
-			aws.SSHKeyName = new("") // Unset would mean the AWSCluster's key.
-		}
-		if aws.PrivateDNSName != nil { // The cluster is dual-stack.
-			aws.InstanceMetadataOptions.HTTPProtocolIPv6 = "enabled"
-		}
+// customize lets the cloud, and then the caller, set what a conversion does not.
+func (b *builder) customize(spec *machineapi.MachineSpec) specDocuments {
+	if b.cloud.complete != nil {
+		b.cloud.complete(b, spec)
 	}
-	if b.options.Customize != nil {
-		b.options.Customize(spec)
+	built := b.cloud.document(spec)
+	if b.options.Customize == nil {
+		return specDocuments{built: built, customized: built}
 	}
+	b.options.Customize(spec)
+	return specDocuments{built: built, customized: b.cloud.document(spec)}
 }
 
 func (b *builder) makeDeployments(sets []machineset.Set) {
@@ -220,32 +212,19 @@ func (b *builder) makeDeployments(sets []machineset.Set) {
 	}
 }
 
-// secretsOf lists what a set refers to. On AWS and Azure the credentials belong
-// to the cluster's own object.
-func secretsOf(converted machineapi.ClusterAPISet) []types.NamespacedName {
+// secretsOf lists what a set refers to. Most clouds keep their credentials on the cluster's own object.
+func (b *builder) secretsOf(converted machineapi.ClusterAPISet) []types.NamespacedName {
 	var secrets []types.NamespacedName
 	set := converted.MachineSet
 	if name := set.Spec.Template.Spec.Bootstrap.DataSecretName; name != nil && *name != "" {
 		secrets = append(secrets, types.NamespacedName{Namespace: set.Namespace, Name: *name})
 	}
-	if template, ok := converted.Template.(*capo.OpenStackMachineTemplate); ok {
-		if identity := template.Spec.Template.Spec.IdentityRef; identity != nil && identity.Type == "Secret" {
-			secrets = append(secrets, types.NamespacedName{Namespace: set.Namespace, Name: identity.Name})
+	if b.cloud.secrets != nil {
+		for _, name := range b.cloud.secrets(converted.Template) {
+			secrets = append(secrets, types.NamespacedName{Namespace: set.Namespace, Name: name})
 		}
 	}
 	return secrets
-}
-
-// templatePaths finds defaulted provider spec keys in a template. The instance
-// type and the image keep their keys.
-func templatePaths(keys []string) []string {
-	if i := slices.Index(keys, "acceleratedNetworking"); i >= 0 {
-		keys[i] = "networkInterfaces[0].acceleratedNetworking"
-	}
-	if i := slices.Index(keys, "subnet"); i >= 0 {
-		keys[i] = "networkInterfaces[0].subnetName"
-	}
-	return keys
 }
 
 func appendNew[T comparable](list []T, items ...T) []T {

@@ -3,12 +3,10 @@ package clusterapi
 import (
 	"cmp"
 	"errors"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
-	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -30,51 +28,6 @@ const (
 )
 
 const onlyMachineAPI = "works only with management MachineAPI: "
-
-// An origin says where a provider spec field, and all below it, comes from.
-type origin struct {
-	// root is nil for the cloud's half of the pool.
-	root *field.Path
-	// name is empty for the root itself.
-	name string
-}
-
-var origins = map[string]origin{
-	"placement.host":  {nil, "hostPlacement"},
-	"ports":           {nil, "additionalPorts"},
-	"rootVolume":      {nil, "rootVolume"},
-	"serverGroupID":   {nil, "serverGroup"},
-	"serverGroupName": {nil, "serverGroup"},
-
-	"ami":   {check.Image, "name"},
-	"image": {check.Image, ""},
-
-	"applicationSecurityGroups": {check.Cluster, "compute.applicationSecurityGroups"},
-	"availabilitySet":           {check.Cluster, "compute.availabilitySet"},
-	"credentialsSecret":         {check.Cluster, "credentialsSecret"},
-	"internalLoadBalancer":      {check.Cluster, "compute.internalLoadBalancer"},
-	"loadBalancers":             {check.Cluster, "compute.loadBalancers"},
-	"networks":                  {check.Cluster, "networks"},
-	"primarySubnet":             {check.Cluster, "primarySubnet"},
-	"publicLoadBalancer":        {check.Cluster, "compute.publicLoadBalancer"},
-	"securityGroup":             {check.Cluster, "compute.securityGroup"},
-	"securityGroups":            {check.Cluster, "compute.securityGroups"},
-	"userDataSecret":            {check.Cluster, "compute.userDataSecret"},
-	"vnet":                      {check.Cluster, "virtualNetwork"},
-}
-
-// platformPath reads the Path field that each cloud's Provider has. The Provider
-// interface does not give it, and this package imports no cloud.
-func platformPath(provider machineset.Provider, platform configv1.PlatformType, pool *field.Path) *field.Path {
-	if value := reflect.Indirect(reflect.ValueOf(provider)); value.Kind() == reflect.Struct {
-		if member, ok := value.Type().FieldByName("Path"); ok && len(member.Index) == 1 {
-			if path, _ := value.Field(member.Index[0]).Interface().(*field.Path); path != nil {
-				return path
-			}
-		}
-	}
-	return pool.Child("platform", strings.ToLower(string(platform)))
-}
 
 // report refuses the pool for each loss that changes its machines, and warns of
 // the others. It returns the node labels that will not reach the Node.
@@ -126,14 +79,15 @@ func (b *builder) blame(at string, source *machinev1beta1.MachineSet) (_ *field.
 }
 
 func (b *builder) blameProviderSpec(at string) (_ *field.Path, subject string) {
-	for end := len(at); end > 0; end = strings.LastIndexAny(at[:end], ".[") {
-		if from, ok := origins[at[:end]]; ok {
-			path := cmp.Or(from.root, b.platform)
-			if from.name != "" {
-				path = path.Child(from.name)
-			}
-			return path, at + ": "
+	if covers(providerSpecUserData, at) {
+		return check.Cluster.Child("compute.userDataSecret"), at + ": "
+	}
+	if from, _, ok := longestPrefix(b.cloud.origins, at); ok {
+		path := cmp.Or(from.root, b.platform)
+		if from.name != "" {
+			path = path.Child(from.name)
 		}
+		return path, at + ": "
 	}
 	return b.options.Path.Child("management"), at + ": "
 }

@@ -9,14 +9,18 @@ import (
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/machineset"
 )
 
 // Options adjusts a build. The zero value gives MachineSets for an OpenShift
-// cluster that lacks taint propagation. A Machine API pool reads only Path.
+// cluster that lacks taint propagation. A Machine API pool reads only Path,
+// Running and Lenient.
 type Options struct {
 	// Path is where the pool is in your resource, such as spec.pool. Field errors
 	// start with it. The default is "pool".
 	Path *field.Path
+	// Running and Lenient are those of [machineset.Options].
+	Running, Lenient bool
 
 	// Namespace holds the objects and their Secrets. The default is openshift-cluster-api.
 	Namespace string
@@ -55,6 +59,10 @@ func (o Options) withDefaultPaths() Options {
 		o.DeploymentsPath = o.Path.Child("rollout")
 	}
 	return o
+}
+
+func (o Options) forMachineAPI() machineset.Options {
+	return machineset.Options{Path: o.Path, Running: o.Running, Lenient: o.Lenient}
 }
 
 func (o Options) validate() check.Errors {

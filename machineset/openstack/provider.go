@@ -114,6 +114,7 @@ func (j *job) layout(sites []site) machineset.Layout {
 				LoadBalancer:         &configv1.OpenStackPlatformLoadBalancer{Type: cmp.Or(j.cluster.LoadBalancerType, configv1.LoadBalancerTypeOpenShiftManagedDefault)},
 			},
 		}},
+		Path:              j.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
 		Scope:             machineset.Scope{Zones: slices.Clone(j.pool.Zones), Exact: true},
 		LabelSetsWithRole: true,

@@ -1,0 +1,47 @@
+package clusterapi
+
+import (
+	"github.com/poolwright/poolwright/conversion/machineapi"
+	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+var azureCloud = cloud{
+	spec: func(spec *machineapi.MachineSpec) any { return spec.Azure },
+	templatePaths: map[string][]string{
+		"acceleratedNetworking":            {"networkInterfaces[0].acceleratedNetworking"},
+		"diagnostics.boot.customerManaged": {"diagnostics.boot.userManaged"},
+		"image.resourceID":                 {"image.id"},
+		"managedIdentity":                  {"identity", "userAssignedIdentities"},
+		"osDisk.diskSettings":              {"osDisk.diffDiskSettings"},
+		"publicIP":                         {"allocatePublicIP"},
+		"securityProfile.settings":         {"securityProfile.securityType", "securityProfile.uefiSettings"},
+		"subnet":                           {"networkInterfaces[0].subnetName"},
+		"tags":                             {"additionalTags"},
+		"ultraSSDCapability":               {"additionalCapabilities.ultraSSDEnabled"},
+	},
+	fillers: []filler{
+		{"diagnostics.boot", "diagnostics.boot"},
+		{"identity", "managedIdentity"},
+		{"networkInterfaces[0].privateIPConfigs", ""},
+		{"osDisk.cachingType", "osDisk.cachingType"},
+		{"spotVMOptions.evictionPolicy", ""},
+	},
+	origins: map[string]origin{
+		"applicationSecurityGroups": {check.Cluster, "compute.applicationSecurityGroups"},
+		"availabilitySet":           {check.Cluster, "compute.availabilitySet"},
+		"credentialsSecret":         {check.Cluster, "credentialsSecret"},
+		"image":                     {check.Image, ""},
+		"internalLoadBalancer":      {check.Cluster, "compute.internalLoadBalancer"},
+		"publicLoadBalancer":        {check.Cluster, "compute.publicLoadBalancer"},
+		"securityGroup":             {check.Cluster, "compute.securityGroup"},
+		"vnet":                      {check.Cluster, "virtualNetwork"},
+	},
+	checkCluster: requireSubscription,
+}
+
+func requireSubscription(b *builder, cluster machineset.Cluster) {
+	if cluster.SubscriptionID == "" {
+		b.errs.Required(check.Cluster, "subscriptionID", "Cluster API names images and identities by their full IDs; give the cluster's subscription")
+	}
+}

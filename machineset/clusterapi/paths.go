@@ -1,0 +1,128 @@
+package clusterapi
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/poolwright/poolwright/conversion/machineapi"
+	"github.com/poolwright/poolwright/internal/lossless"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// The user data is in the provider spec on Machine API, and beside the template on Cluster API.
+const (
+	providerSpecUserData = "userDataSecret"
+	machineUserData      = "bootstrap.dataSecretName"
+)
+
+// specDocuments are one machine spec as JSON, before and after Options.Customize.
+type specDocuments struct{ built, customized map[string]any }
+
+func (c *cloud) document(spec *machineapi.MachineSpec) map[string]any {
+	document, err := runtime.DefaultUnstructuredConverter.ToUnstructured(c.spec(spec))
+	if err != nil {
+		return nil // Customize took the spec away, which the conversion reports.
+	}
+	document["bootstrap"] = map[string]any{"dataSecretName": spec.UserDataSecret}
+	return document
+}
+
+// translatePaths restates a set's lists of provider spec paths for its template.
+func (b *builder) translatePaths(set *machineset.Set, providerSpec []byte, spec specDocuments) {
+	c := b.cloud
+	unstated := c.inTemplate(set.Unstated)
+	source, _ := lossless.Decode(providerSpec) // The conversion has read it.
+	for _, filler := range c.fillers {
+		turnedOff := slices.ContainsFunc(set.Cleared, func(path string) bool { return covers(path, filler.source) })
+		if filler.source == "" || valueAt(source, filler.source) == nil && !turnedOff {
+			unstated = appendNew(unstated, filler.path)
+		}
+	}
+	defaulted := c.inTemplate(set.Defaulted)
+	if c.lackingFacts != nil {
+		defaulted = appendNew(defaulted, c.lackingFacts(b.cluster.Infrastructure.Status.PlatformStatus, source, spec.built)...)
+	}
+	// What Customize sets is stated. So is an "off" that the template spells out.
+	isCustomized := func(path string) bool {
+		return !reflect.DeepEqual(valueAt(spec.built, path), valueAt(spec.customized, path))
+	}
+	isSet := func(path string) bool { return valueAt(spec.customized, path) != nil }
+	set.Unstated = slices.DeleteFunc(unstated, func(path string) bool { return !isSet(path) || isCustomized(path) })
+	set.Defaulted = slices.DeleteFunc(defaulted, isCustomized)
+	set.Cleared = slices.DeleteFunc(c.inTemplate(set.Cleared), isSet)
+}
+
+// inTemplate returns the template's paths that hold what the provider spec has at paths.
+func (c *cloud) inTemplate(paths []string) []string {
+	var found []string
+	for _, path := range paths {
+		if covers(providerSpecUserData, path) {
+			found = appendNew(found, machineUserData)
+			continue
+		}
+		targets, row, listed := longestPrefix(c.templatePaths, path)
+		if !listed {
+			found = appendNew(found, path)
+		}
+		for _, target := range targets {
+			found = appendNew(found, target+path[len(row):])
+		}
+		found = c.appendRowsBelow(found, path)
+	}
+	return found
+}
+
+// appendRowsBelow adds the parts of path that have moved away from it.
+func (c *cloud) appendRowsBelow(found []string, path string) []string {
+	var targets []string
+	for row, moved := range c.templatePaths {
+		if row != path && covers(path, row) {
+			targets = append(targets, moved...)
+		}
+	}
+	slices.Sort(targets)
+	for _, target := range targets {
+		if !slices.ContainsFunc(found, func(parent string) bool { return covers(parent, target) }) {
+			found = append(found, target)
+		}
+	}
+	return found
+}
+
+// covers reports whether path is parent or lies below it.
+func covers(parent, path string) bool {
+	rest, ok := strings.CutPrefix(path, parent)
+	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
+
+// longestPrefix finds the row of a table that covers path most closely.
+func longestPrefix[V any](table map[string]V, path string) (value V, row string, ok bool) {
+	for end := len(path); end > 0; end = strings.LastIndexAny(path[:end], ".[") {
+		if value, ok = table[path[:end]]; ok {
+			return value, path[:end], true
+		}
+	}
+	return value, "", false
+}
+
+func valueAt(value any, path string) any {
+	for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' || r == '[' || r == ']' }) {
+		switch parent := value.(type) {
+		case map[string]any:
+			value = parent[step]
+		case []any:
+			i, err := strconv.Atoi(step)
+			if err != nil || i < 0 || i >= len(parent) {
+				return nil
+			}
+			value = parent[i]
+		default:
+			return nil
+		}
+	}
+	return value
+}
