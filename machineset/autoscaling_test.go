@@ -57,8 +57,27 @@ func TestCapacityForScalingFromZero(t *testing.T) {
 		"capacity.cluster-autoscaler.kubernetes.io/cpu":       "8",
 		"capacity.cluster-autoscaler.kubernetes.io/memory":    "32768Mi",
 		"capacity.cluster-autoscaler.kubernetes.io/gpu-count": "1",
+		"capacity.cluster-autoscaler.kubernetes.io/gpu-type":  "nvidia.com/gpu",
 		"capacity.cluster-autoscaler.kubernetes.io/labels":    "kubernetes.io/arch=arm64,team=ml",
 		"capacity.cluster-autoscaler.kubernetes.io/taints":    "gpu=yes:NoSchedule,spot:NoExecute",
 	}, sets[0].Annotations)
 	assert.Len(t, sets[1].Annotations, 1, "nothing is made up for a type that is not known")
+}
+
+func TestOnlyAPoolWhoseSetsCanBeEmptyDescribesItsDiskAndZone(t *testing.T) {
+	const disk, labels = "capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk", "capacity.cluster-autoscaler.kubernetes.io/labels"
+	provider := edited(func(l *machineset.Layout) {
+		l.Placements[0].InstanceType = machineset.InstanceType{Name: "g4ad.xlarge", VCPUs: 4, MemoryMiB: 16384, GPUs: 1}
+		l.Placements[0].DiskGiB, l.Placements[0].CloudLabels = 120, map[string]string{corev1.LabelTopologyZone: "a"}
+	})
+	annotations := func(least int32) map[string]string {
+		pool := machineset.Pool{Name: "w", Autoscaling: &machineset.Autoscaling{Min: least, Max: 9}}
+		return build(t, pool, provider).MachineSets()[0].Annotations
+	}
+	assert.Subset(t, annotations(1), map[string]string{
+		disk: "120Gi", labels: "kubernetes.io/arch=amd64,topology.kubernetes.io/zone=a",
+		"capacity.cluster-autoscaler.kubernetes.io/gpu-type": "amd.com/gpu",
+	})
+	assert.NotContains(t, annotations(9), disk)
+	assert.Equal(t, "kubernetes.io/arch=amd64", annotations(9)[labels])
 }

@@ -61,10 +61,16 @@ func Build(pool Pool, provider Provider, options Options) (Result, error) {
 	errs := check.Errors(pool.Validate(request.Path))
 	if pool.Management == ClusterAPI {
 		errs.Invalid(request.Path, "management", pool.Management, "machineset.Build makes Machine API objects only; call clusterapi.Build")
+	} else {
+		pool.Deletion.refuseTimeLimits(&errs, request.Path)
+		pool.refuseBootstrap(&errs, request.Path)
 	}
 	layout, problems := provider.Place(request)
 	if len(problems) == 0 {
 		problems = layout.validate(request)
+	}
+	if len(problems) == 0 {
+		problems = layout.validateNames(request)
 	}
 	pool = request.Pool
 	pool.Role = cmp.Or(pool.Role, layout.DefaultRole, workerRole)
@@ -129,18 +135,21 @@ func newResult(pool Pool, layout Layout) Result {
 		machineSet := newMachineSet(pool, layout, placement, set.Replicas)
 		set.Object = machineSet
 		if set.Autoscaling != nil {
-			annotateCapacity(machineSet, pool.Architecture, placement.InstanceType)
+			annotateCapacity(machineSet, pool, placement, int(pool.Autoscaling.Min) < len(result.Sets))
 			set.Autoscaler = newAutoscaler(machineSet, *set.Autoscaling)
 		}
 		result.Sets[i] = set
 		result.ServerGroups = joinServerGroup(result.ServerGroups, placement.ServerGroup, most)
+	}
+	if pool.HealthCheck != nil {
+		result.HealthCheck = newHealthCheck(pool, layout.Cluster.InfraID, result.Sets)
 	}
 	return result
 }
 
 func newMachineSet(pool Pool, layout Layout, placement Placement, replicas int32) *machinev1beta1.MachineSet {
 	infraID := layout.Cluster.InfraID
-	name := objectName(infraID, pool.Name, placement.NameSuffix)
+	name := layout.setName(pool, placement)
 
 	labels := clusterLabels(infraID, pool)
 	labels[PoolLabel] = pool.Name
@@ -159,21 +168,15 @@ func newMachineSet(pool Pool, layout Layout, placement Placement, replicas int32
 			Annotations: map[string]string{FailureDomainAnnotation: placement.FailureDomain.Key},
 		},
 		Spec: machinev1beta1.MachineSetSpec{
-			Replicas: &replicas,
-			Selector: metav1.LabelSelector{MatchLabels: map[string]string{names.ClusterLabel: infraID, names.MachineSetLabel: name}},
+			Replicas:     &replicas,
+			DeletePolicy: string(pool.Deletion.Order),
+			Selector:     metav1.LabelSelector{MatchLabels: map[string]string{names.ClusterLabel: infraID, names.MachineSetLabel: name}},
 			Template: machinev1beta1.MachineTemplateSpec{
 				ObjectMeta: machinev1beta1.ObjectMeta{Labels: templateLabels},
 				Spec:       machineSpec(pool, placement),
 			},
 		},
 	}
-}
-
-func objectName(infraID, pool, suffix string) string {
-	if suffix == "" {
-		return names.Fit(infraID+"-"+pool, names.MaxLabelValue)
-	}
-	return names.Fit(infraID+"-"+pool+"-"+suffix, names.MaxLabelValue)
 }
 
 func clusterLabels(infraID string, pool Pool) map[string]string {
@@ -187,6 +190,9 @@ func clusterLabels(infraID string, pool Pool) map[string]string {
 func machineLabels(infraID string, pool Pool) map[string]string {
 	labels := clusterLabels(infraID, pool)
 	labels[names.RoleLabel], labels[names.TypeLabel] = pool.Role, pool.Role
+	if pool.OperatingSystem == Windows {
+		labels[names.OSLabel] = string(Windows)
+	}
 	maps.Copy(labels, pool.MachineLabels)
 	return labels
 }
@@ -195,8 +201,11 @@ func machineSpec(pool Pool, placement Placement) machinev1beta1.MachineSpec {
 	spec := machinev1beta1.MachineSpec{
 		ProviderSpec: machinev1beta1.ProviderSpec{Value: &runtime.RawExtension{Raw: bytes.Clone(placement.ProviderSpec)}},
 	}
-	if count := len(placement.NodeLabels) + len(pool.NodeLabels); count > 0 {
+	if count := len(placement.NodeLabels) + len(pool.NodeLabels); count > 0 || pool.OperatingSystem == Windows {
 		spec.Labels = make(map[string]string, count)
+		if pool.OperatingSystem == Windows {
+			spec.Labels[names.WorkerRoleLabel] = "" // a Linux kubelet adds this itself
+		}
 		maps.Copy(spec.Labels, placement.NodeLabels)
 		maps.Copy(spec.Labels, pool.NodeLabels)
 	}

@@ -40,7 +40,7 @@ func (c ControlPlane) Objects() []Object {
 	return objects
 }
 
-// BuildControlPlane returns 1, 3 or 5 Machines, dealt to the failure domains in
+// BuildControlPlane returns 1, 3 or 5 Machines, assigned to the failure domains in
 // turn, and the ControlPlaneMachineSet that manages them. The zero Pool is the
 // usual control plane: three machines named infraID-master-index. A bad pool
 // gives [FieldErrors] and no objects.
@@ -100,6 +100,20 @@ func (p Pool) validateAsControlPlane(path *field.Path) field.ErrorList {
 		errs.Invalid(path, "management", p.Management, "a control plane runs on MachineAPI only")
 	}
 	check.OneOf(&errs, path, "role", p.Role, controlPlaneRole)
+	if p.OperatingSystem == Windows {
+		errs.Invalid(path, "operatingSystem", p.OperatingSystem, "a control plane runs on Linux only")
+	}
+	const computeOnly = "is for compute pools only; remove it"
+	if p.HealthCheck != nil {
+		errs.Forbidden(path, "healthCheck", computeOnly)
+	}
+	if p.Deletion != (Deletion{}) {
+		errs.Forbidden(path, "deletion", computeOnly)
+	}
+	p.refuseBootstrap(&errs, path)
+	if p.SetNames != nil && p.SetNames.Pool == p.Name {
+		errs.Forbidden(path, "setNames", computeOnly)
+	}
 	return field.ErrorList(errs)
 }
 

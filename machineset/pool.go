@@ -51,6 +51,17 @@ type Pool struct {
 	// +kubebuilder:validation:MaxLength=63
 	OSStream string `json:"osStream,omitempty"`
 
+	// OperatingSystem Windows gives the machines the labels, user data and short
+	// names that the Windows Machine Config Operator needs. They need an image of
+	// your own. The default is Linux.
+	// +optional
+	OperatingSystem OperatingSystem `json:"operatingSystem,omitempty"`
+
+	// UserDataSecret names the Secret that machines boot from, in place of the cluster's.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	UserDataSecret string `json:"userDataSecret,omitempty"`
+
 	// NodeLabels go on the Nodes.
 	// +optional
 	NodeLabels map[string]string `json:"nodeLabels,omitempty"`
@@ -63,7 +74,42 @@ type Pool struct {
 	// +optional
 	// +listType=atomic
 	Taints []corev1.Taint `json:"taints,omitempty"`
+
+	// HealthCheck replaces machines whose Nodes stay unhealthy, even when it is empty.
+	// +optional
+	HealthCheck *HealthCheck `json:"healthCheck,omitempty"`
+
+	// Deletion says which machines go first, and how long they may take.
+	// +optional
+	Deletion Deletion `json:"deletion,omitzero"`
+
+	// KubernetesVersion, such as v1.34.2, is the version of the machines' kubelet.
+	// It needs management ClusterAPI.
+	// +optional
+	// +kubebuilder:validation:MaxLength=256
+	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
+
+	// BootstrapConfigRef names the template from which a bootstrap provider makes each
+	// machine's user data, in place of a Secret. It needs management ClusterAPI.
+	// +optional
+	BootstrapConfigRef *BootstrapConfigRef `json:"bootstrapConfigRef,omitempty"`
+
+	// SetNames keeps the names of sets that were made before the pool. Each cloud's
+	// Learn fills it in where Build would choose other names.
+	// +optional
+	SetNames *SetNames `json:"setNames,omitempty"`
 }
+
+// OperatingSystem is what a pool's machines run.
+//
+// +kubebuilder:validation:Enum=Linux;Windows
+type OperatingSystem string
+
+// The operating systems.
+const (
+	Linux   OperatingSystem = "Linux"
+	Windows OperatingSystem = "Windows"
+)
 
 // Autoscaling bounds a number of machines. A new pool starts at Min.
 //

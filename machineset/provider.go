@@ -49,6 +49,9 @@ type Layout struct {
 	DefaultReplicas int32
 	// LabelSetsWithRole puts the role labels on each set as well as on its machines.
 	LabelSetsWithRole bool
+	// MaxNameLength, if it is above zero, is the longest that a set's name may be, as
+	// for Windows on Azure. Names then leave out the infra ID.
+	MaxNameLength int
 	// ImageArchitecture is what the boot image runs on, if that is known.
 	ImageArchitecture Architecture
 
@@ -73,7 +76,7 @@ type Placement struct {
 	NameSuffix string
 	// ProviderSpec is a JSON object.
 	ProviderSpec json.RawMessage
-	// Defaulted lists the top-level keys of ProviderSpec that the pool left open
+	// Defaulted lists the paths in ProviderSpec that the pool left open
 	// and that were chosen from facts, which can move. A running set keeps its values for them.
 	Defaulted []string
 	// Unstated lists the paths in ProviderSpec, such as blockDevices[0].ebs.volumeSize,
@@ -89,6 +92,10 @@ type Placement struct {
 
 	// InstanceType is what is known about the machines' size.
 	InstanceType InstanceType
+	// DiskGiB is the size of the boot disk, and CloudLabels are what the cloud's
+	// controllers put on a Node, such as its zone. Both let a set grow from zero.
+	DiskGiB     int64
+	CloudLabels map[string]string
 	// ServerGroup is the group that the machines join. Build counts its members.
 	ServerGroup *ServerGroup
 

@@ -37,6 +37,8 @@ type Result struct {
 	Sets []Set
 	// Scope says which failure domains the pool itself rules out.
 	Scope Scope
+	// HealthCheck is the MachineHealthCheck of a pool that asks for one, and otherwise nil.
+	HealthCheck Object
 
 	// Secrets must exist before machines can start.
 	Secrets []types.NamespacedName
@@ -118,6 +120,9 @@ func (r Result) Objects() []Object {
 				objects = append(objects, obj)
 			}
 		}
+	}
+	if r.HealthCheck != nil {
+		objects = append(objects, r.HealthCheck)
 	}
 	return objects
 }

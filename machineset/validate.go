@@ -38,7 +38,29 @@ func (p Pool) Validate(path *field.Path) field.ErrorList {
 		}
 	}
 	validateTaints(&errs, path, p.Taints)
+	p.validateOperatingSystem(&errs, path)
+	if p.UserDataSecret != "" {
+		errs.Syntax(path, "userDataSecret", p.UserDataSecret, validation.IsDNS1123Subdomain(p.UserDataSecret))
+	}
+	p.HealthCheck.validate(&errs, path)
+	p.Deletion.validate(&errs, path)
+	p.validateBootstrap(&errs, path)
+	p.SetNames.validate(&errs, path)
 	return field.ErrorList(errs)
+}
+
+func (p Pool) validateOperatingSystem(errs *check.Errors, path *field.Path) {
+	check.OneOf(errs, path, "operatingSystem", p.OperatingSystem, Linux, Windows)
+	windows := p.OperatingSystem == Windows
+	if label, ok := p.MachineLabels[names.OSLabel]; ok && p.OperatingSystem != "" && (label == string(Windows)) != windows {
+		errs.Invalid(path.Child("machineLabels").Key(names.OSLabel), "", label, "contradicts operatingSystem; remove the label")
+	}
+	if windows && p.OSStream != "" {
+		errs.Forbidden(path, "osStream", "names a CoreOS stream, which Windows machines do not boot; remove it")
+	}
+	if windows && p.Architecture != "" && p.Architecture != AMD64 {
+		errs.Invalid(path, "architecture", p.Architecture, "Windows nodes run on amd64 only")
+	}
 }
 
 // isPoolName holds names to what fits both an object's name and a label's value.

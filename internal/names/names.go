@@ -21,6 +21,8 @@ const (
 	RoleLabel       = "machine.openshift.io/cluster-api-machine-role"
 	TypeLabel       = "machine.openshift.io/cluster-api-machine-type"
 	OSStreamLabel   = "machineconfiguration.openshift.io/osstream"
+	// OSLabel is Windows on the machines that the Windows Machine Config Operator sets up.
+	OSLabel = "machine.openshift.io/os-id"
 )
 
 // Labels of Cluster API objects and of Nodes.
@@ -29,16 +31,19 @@ const (
 	ClusterAPISetLabel        = "cluster.x-k8s.io/set-name"
 	ClusterAPIDeploymentLabel = "cluster.x-k8s.io/deployment-name"
 	NodeRolePrefix            = "node-role.kubernetes.io/"
+	WorkerRoleLabel           = NodeRolePrefix + "worker"
 	ArchitectureLabel         = "kubernetes.io/arch"
 )
 
 // Annotations that tell the cluster autoscaler what a set's next Node would be like.
 const (
-	CapacityCPU    = "capacity.cluster-autoscaler.kubernetes.io/cpu"
-	CapacityMemory = "capacity.cluster-autoscaler.kubernetes.io/memory"
-	CapacityGPUs   = "capacity.cluster-autoscaler.kubernetes.io/gpu-count"
-	CapacityLabels = "capacity.cluster-autoscaler.kubernetes.io/labels"
-	CapacityTaints = "capacity.cluster-autoscaler.kubernetes.io/taints"
+	CapacityCPU     = "capacity.cluster-autoscaler.kubernetes.io/cpu"
+	CapacityMemory  = "capacity.cluster-autoscaler.kubernetes.io/memory"
+	CapacityGPUs    = "capacity.cluster-autoscaler.kubernetes.io/gpu-count"
+	CapacityGPUType = "capacity.cluster-autoscaler.kubernetes.io/gpu-type"
+	CapacityDisk    = "capacity.cluster-autoscaler.kubernetes.io/ephemeral-disk"
+	CapacityLabels  = "capacity.cluster-autoscaler.kubernetes.io/labels"
+	CapacityTaints  = "capacity.cluster-autoscaler.kubernetes.io/taints"
 
 	MachineAPICPU    = "machine.openshift.io/vCPU"
 	MachineAPIMemory = "machine.openshift.io/memoryMb"
@@ -52,6 +57,9 @@ const (
 	ClusterAPIMinSize = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size"
 	ClusterAPIMaxSize = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"
 )
+
+// WindowsUserData is the Secret that the Windows Machine Config Operator writes.
+const WindowsUserData = "windows-user-data"
 
 // Prefix starts every label and annotation of our own.
 const Prefix = "poolwright.io/"
@@ -71,6 +79,27 @@ func Fit(name string, limit int) string {
 	sum := sha256.Sum256([]byte(name))
 	start := strings.TrimRight(name[:max(limit-hashLength-1, 0)], "-.")
 	return start + "-" + hex.EncodeToString(sum[:hashLength/2])
+}
+
+const shortHashLength = 5
+
+// Set names a pool's set: infraID-pool-suffix, where the suffix may be empty. With
+// a limit above zero there is no infra ID, and a name that is still too long
+// keeps its start and ends in 5 hex digits of its SHA-256.
+func Set(infraID, pool, suffix string, limit int) string {
+	switch {
+	case limit <= 0 && suffix == "":
+		return Fit(infraID+"-"+pool, MaxLabelValue)
+	case limit <= 0:
+		return Fit(infraID+"-"+pool+"-"+suffix, MaxLabelValue)
+	}
+	name := strings.TrimSuffix(pool+"-"+suffix, "-")
+	if limit = min(limit, MaxLabelValue); len(name) <= limit {
+		return name
+	}
+	sum := sha256.Sum256([]byte(name))
+	kept := max(limit-shortHashLength, 0)
+	return name[:kept] + hex.EncodeToString(sum[:])[:limit-kept]
 }
 
 // CapacityArchitecture returns the architecture in a set's CapacityLabels

@@ -3,6 +3,8 @@ package placement
 import (
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -17,29 +19,31 @@ func InstanceType(known []machineset.InstanceType, name string) machineset.Insta
 }
 
 // CheckSize reports a type that cannot be had, or is known to be below OpenShift's minimum.
-func (j *Job) CheckSize(size machineset.InstanceType, spot bool) {
+func (b *Builder) CheckSize(size machineset.InstanceType, spot bool) {
 	vcpus, memoryGiB := int64(2), int64(8)
-	if j.ControlPlane {
+	if b.ControlPlane {
 		vcpus, memoryGiB = 4, 16
 	}
 	if size.VCPUs > 0 && size.VCPUs < vcpus || size.MemoryMiB > 0 && size.MemoryMiB < memoryGiB<<10 {
-		j.Errs.Invalid(j.Platform, "type", size.Name, fmt.Sprintf("has %d vCPUs and %d MiB; choose a type with at least %d vCPUs and %d GiB", size.VCPUs, size.MemoryMiB, vcpus, memoryGiB))
+		b.Advise(field.Invalid(b.Platform.Child("type"), size.Name, fmt.Sprintf(
+			"has %d vCPUs and %d MiB; choose a type with at least %d vCPUs and %d GiB", size.VCPUs, size.MemoryMiB, vcpus, memoryGiB)))
 	}
 	if size.Restricted {
-		j.Errs.Invalid(j.Platform, "type", size.Name, "is restricted for this account in this region; choose another type")
+		b.Restrict(field.Invalid(b.Platform.Child("type"), size.Name, "is restricted for this account in this region; choose another type"))
 	} else if spot && size.NoSpot {
-		j.Errs.Invalid(j.Platform, "type", size.Name, "is not sold as spot to this account; choose another type, or remove the spot options")
+		b.Restrict(field.Invalid(b.Platform.Child("type"), size.Name,
+			"is not sold as spot to this account; choose another type, or remove the spot options"))
 	}
 }
 
 // CheckImageFits reports a type whose name shows that it cannot boot the image,
 // for when the facts do not describe the type. It takes the image's word and not
 // the pool's, since a pool may have left its architecture unstated.
-func (j *Job) CheckImageFits(size machineset.InstanceType, image machineset.Image, byName func(string) machineset.Architecture) {
-	if size.Architecture != "" || image.Architecture != j.Pool.Architecture {
+func (b *Builder) CheckImageFits(size machineset.InstanceType, image machineset.Image, byName func(string) machineset.Architecture) {
+	if size.Architecture != "" || image.Architecture != b.Pool.Architecture {
 		return // Build compares those with the pool's
 	}
 	if named := byName(size.Name); named != "" && named != image.Architecture {
-		j.Errs.Invalid(j.Platform, "type", size.Name, fmt.Sprintf("is %s but the boot image is for %s; set the pool's architecture and give an image for it", named, image.Architecture))
+		b.Errs.Invalid(b.Platform, "type", size.Name, fmt.Sprintf("is %s but the boot image is for %s; set the pool's architecture and give an image for it", named, image.Architecture))
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/poolwright/poolwright/internal/check"
 )
 
 // Offers says whether a zone's list of types has this one. A nil list is not known, and allows any.
@@ -17,27 +15,38 @@ func Offers(instanceTypes []string, name string) bool {
 }
 
 // Offering keeps the zones that offer the pool's instance type. A zone that the
-// pool named is never dropped: it is an error, as is having none left.
-func Offering(errs *check.Errors, path *field.Path, zones []string, named bool, instanceType string, offers func(zone string) bool) []string {
+// pool named is never dropped, nor are all the zones: those are restricted instead.
+func (b *Builder) Offering(zones []string, named bool, instanceType string, offers func(zone string) bool) []string {
 	kept := make([]string, 0, len(zones))
 	for i, zone := range zones {
 		if offers(zone) {
 			kept = append(kept, zone)
-		} else if named {
-			errs.Invalid(path.Child("zones").Index(i), "", zone, fmt.Sprintf("%s is not available in this zone; remove the zone or choose another type", instanceType))
+		} else if named && b.RestrictZone(zone, field.Invalid(b.Platform.Child("zones").Index(i), zone,
+			instanceType+" is not available in this zone; remove the zone or choose another type")) {
+			kept = append(kept, zone)
 		}
 	}
-	if len(kept) == 0 && len(zones) > 0 && !named {
-		errs.Invalid(path, "type", instanceType, fmt.Sprintf("not available in any of the zones %s; choose another type", strings.Join(zones, ", ")))
+	if len(kept) == 0 && len(zones) > 0 && !named && b.Restrict(field.Invalid(b.Platform.Child("type"), instanceType,
+		fmt.Sprintf("not available in any of the zones %s; choose another type", strings.Join(zones, ", ")))) {
+		return append(kept, zones...)
 	}
 	return kept
 }
 
-// Known reports the named zones that the cloud does not have, if its zones are known.
-func Known(errs *check.Errors, parent *field.Path, name string, named, known []string) {
+// Known restricts the zones in the pool's field of this name that the cloud does
+// not have, if its zones are known.
+func (b *Builder) Known(name string, named, known []string) {
 	for i, zone := range named {
-		if len(known) > 0 && zone != "" && !slices.Contains(known, zone) {
-			*errs = append(*errs, field.NotSupported(parent.Child(name).Index(i), zone, slices.Sorted(slices.Values(known))))
+		if problem := b.Unknown(name, i, zone, known); problem != nil {
+			b.RestrictZone(zone, problem)
 		}
 	}
+}
+
+// Unknown is the objection to item i of the pool's field of this name, or nil if the facts have none.
+func (b *Builder) Unknown(name string, i int, item string, known []string) *field.Error {
+	if len(known) == 0 || item == "" || slices.Contains(known, item) {
+		return nil
+	}
+	return field.NotSupported(b.Platform.Child(name).Index(i), item, slices.Sorted(slices.Values(known)))
 }

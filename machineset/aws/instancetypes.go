@@ -18,11 +18,11 @@ var (
 	arm64SingleNodeTypes = []string{"m6g.2xlarge"}
 )
 
-func (j *job) candidateTypes() []string {
-	singleNode := j.ControlPlane && j.Pool.Replicas != nil && *j.Pool.Replicas == 1
-	switch arm64 := j.Pool.Architecture == machineset.ARM64; {
-	case j.pool.InstanceType != "":
-		return []string{j.pool.InstanceType}
+func (b *builder) candidateTypes() []string {
+	singleNode := b.ControlPlane && b.Pool.Replicas != nil && *b.Pool.Replicas == 1
+	switch arm64 := b.Pool.Architecture == machineset.ARM64; {
+	case b.pool.InstanceType != "":
+		return []string{b.pool.InstanceType}
 	case arm64 && singleNode:
 		return arm64SingleNodeTypes
 	case arm64:
@@ -35,22 +35,22 @@ func (j *job) candidateTypes() []string {
 }
 
 // typeChooser gives each zone's type. Edge zones offer so few that each picks its own.
-func (j *job) typeChooser(zones []string) func(zone string) string {
-	candidates := j.candidateTypes()
-	if j.pool.Edge {
-		return func(zone string) string { return j.bestType(candidates, []string{zone}) }
+func (b *builder) typeChooser(zones []string) func(zone string) string {
+	candidates := b.candidateTypes()
+	if b.pool.Edge {
+		return func(zone string) string { return b.bestType(candidates, []string{zone}) }
 	}
-	best := j.bestType(candidates, zones)
+	best := b.bestType(candidates, zones)
 	return func(string) string { return best }
 }
 
 // bestType is the first candidate offered in all the zones, else in any, else the first.
-func (j *job) bestType(candidates, zones []string) string {
+func (b *builder) bestType(candidates, zones []string) string {
 	fallback := ""
 	for _, candidate := range candidates {
 		offering := 0
 		for _, zone := range zones {
-			if placement.Offers(j.zone(zone).InstanceTypes, candidate) {
+			if placement.Offers(b.zone(zone).InstanceTypes, candidate) {
 				offering++
 			}
 		}
@@ -65,15 +65,15 @@ func (j *job) bestType(candidates, zones []string) string {
 }
 
 // checkEdgeDefaults refuses to drop an edge zone for lacking a type that the pool never chose.
-func (j *job) checkEdgeDefaults(zones []string) {
-	if !j.pool.Edge || j.pool.InstanceType != "" {
+func (b *builder) checkEdgeDefaults(zones []string) {
+	if !b.pool.Edge || b.pool.InstanceType != "" {
 		return
 	}
-	candidates := j.candidateTypes()
+	candidates := b.candidateTypes()
 	for _, zone := range zones {
-		offered := j.zone(zone).InstanceTypes
+		offered := b.zone(zone).InstanceTypes
 		if !slices.ContainsFunc(candidates, func(name string) bool { return placement.Offers(offered, name) }) {
-			j.Errs.Required(j.Platform, "type", zone+" offers none of "+strings.Join(candidates, ", ")+"; name a type that it does offer")
+			b.Errs.Required(b.Platform, "type", zone+" offers none of "+strings.Join(candidates, ", ")+"; name a type that it does offer")
 		}
 	}
 }

@@ -49,18 +49,18 @@ func (p Provider) ImageQuery(pool machineset.Pool) machineset.ImageQuery {
 
 // Place implements [machineset.Provider].
 func (p Provider) Place(request machineset.Request) (machineset.Layout, field.ErrorList) {
-	j := p.newJob(request, false)
-	layout := j.layout(j.plan())
-	return layout, field.ErrorList(j.Errs)
+	b := p.newBuilder(request, false)
+	layout := b.layout(b.plan())
+	return layout, field.ErrorList(b.Errs)
 }
 
 // PlaceControlPlane implements [machineset.ControlPlaneProvider].
 func (p Provider) PlaceControlPlane(request machineset.Request) (machineset.ControlPlaneLayout, field.ErrorList) {
-	j := p.newJob(request, true)
-	sites := j.plan()
-	layout := machineset.ControlPlaneLayout{Layout: j.layout(sites)}
+	b := p.newBuilder(request, true)
+	sites := b.plan()
+	layout := machineset.ControlPlaneLayout{Layout: b.layout(sites)}
 	if len(sites) == 0 {
-		return layout, field.ErrorList(j.Errs)
+		return layout, field.ErrorList(b.Errs)
 	}
 	domains := make([]machinev1.AWSFailureDomain, len(sites))
 	for i, site := range sites {
@@ -70,65 +70,64 @@ func (p Provider) PlaceControlPlane(request machineset.Request) (machineset.Cont
 		}
 	}
 	layout.FailureDomains = &machinev1.FailureDomains{Platform: configv1.AWSPlatformType, AWS: &domains}
-	template := at(j.sharedSpec(), sites[0])
+	template := at(b.sharedSpec(), sites[0])
 	template.Placement.AvailabilityZone, template.Subnet = "", machinev1beta1.AWSResourceReference{}
-	layout.ProviderSpec = j.Encode(&template)
-	return layout, field.ErrorList(j.Errs)
+	layout.ProviderSpec = b.Encode(&template)
+	return layout, field.ErrorList(b.Errs)
 }
 
-// A job places one pool. Its pool and cluster are shallow copies: read them only.
-type job struct {
-	placement.Job
+// A builder places one pool. Its pool and cluster are shallow copies: read them only.
+type builder struct {
+	placement.Builder
 	cluster   Cluster
 	resources Resources
 	pool      Pool
 	image     machineset.Image
 }
 
-func (p Provider) newJob(request machineset.Request, controlPlane bool) *job {
-	j := &job{Job: placement.NewJob(request, controlPlane, p.Path, "aws"), cluster: p.Cluster, resources: p.Cluster.Compute, pool: p.Pool, image: p.Image}
+func (p Provider) newBuilder(request machineset.Request, controlPlane bool) *builder {
+	b := &builder{Builder: placement.NewBuilder(request, controlPlane, p.Path, "aws"), cluster: p.Cluster, resources: p.Cluster.Compute, pool: p.Pool, image: p.Image}
 	if controlPlane {
-		j.resources = p.Cluster.ControlPlane
+		b.resources = p.Cluster.ControlPlane
 	}
 	if p.Pool.AMIID != "" {
-		j.image = machineset.Image{ID: p.Pool.AMIID}
+		b.image = machineset.Image{ID: p.Pool.AMIID}
 		if p.Pool.AMIID == p.Image.ID {
-			j.image = p.Image
+			b.image = p.Image
 		}
 	}
-	return j
+	return b
 }
 
 // plan validates the pool and returns its sites, or none if anything is wrong.
-func (j *job) plan() []site {
-	j.validate()
-	sites := j.sites()
-	if len(j.Errs) > 0 {
+func (b *builder) plan() []site {
+	b.validate()
+	sites := b.sites()
+	if len(b.Errs) > 0 {
 		return nil
 	}
 	return sites
 }
 
-func (j *job) layout(sites []site) machineset.Layout {
+func (b *builder) layout(sites []site) machineset.Layout {
 	if len(sites) == 0 {
 		return machineset.Layout{}
 	}
-	spec := j.sharedSpec()
+	spec := b.sharedSpec()
 	layout := machineset.Layout{
-		Cluster: machineset.Cluster{InfraID: j.cluster.InfraID, Platform: configv1.PlatformStatus{
+		Cluster: machineset.Cluster{InfraID: b.cluster.InfraID, Platform: configv1.PlatformStatus{
 			Type: configv1.AWSPlatformType,
-			AWS:  &configv1.AWSPlatformStatus{Region: j.cluster.Region, IPFamily: cmp.Or(j.cluster.IPFamily, configv1.IPv4)},
+			AWS:  &configv1.AWSPlatformStatus{Region: b.cluster.Region, IPFamily: cmp.Or(b.cluster.IPFamily, configv1.IPv4)},
 		}},
 		Path:              j.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
-		Scope:             machineset.Scope{Zones: slices.Clone(j.pool.Zones)},
-		DefaultRole:       j.Pool.Name,
-		ImageArchitecture: j.image.Architecture,
+		Scope:             machineset.Scope{Zones: slices.Clone(b.pool.Zones)},
+		DefaultRole:       b.Pool.Name,
+		ImageArchitecture: b.image.Architecture,
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
-		Warnings:          j.Warnings,
 	}
 	var defaulted []string
-	if j.pool.InstanceType == "" {
+	if b.pool.InstanceType == "" {
 		defaulted = []string{"instanceType"}
 	}
 	for i, site := range sites {
@@ -136,16 +135,16 @@ func (j *job) layout(sites []site) machineset.Layout {
 		layout.Placements[i] = machineset.Placement{
 			FailureDomain: machineset.FailureDomain{Key: site.zone.Name, Zone: site.zone.Name},
 			NameSuffix:    site.zone.Name,
-			ProviderSpec:  j.Encode(&zoned),
+			ProviderSpec:  b.Encode(&zoned),
 			Defaulted:     defaulted,
 			InstanceType:  site.instanceType,
 		}
-		if j.pool.Edge {
+		if b.pool.Edge {
 			markAsEdge(&layout.Placements[i], site.zone)
 			layout.DefaultReplicas++
 		}
 	}
-	return layout
+	return b.Complete(layout)
 }
 
 func markAsEdge(p *machineset.Placement, zone Zone) {

@@ -17,30 +17,30 @@ const defaultVolumeGiB = 120
 
 // sharedSpec is the part of the provider spec that is the same in every zone.
 // It shares memory with the inputs, and leaves the package only as JSON.
-func (j *job) sharedSpec() machinev1beta1.AWSMachineProviderConfig {
-	profile := cmp.Or(j.pool.IAMProfile, j.resources.InstanceProfile, j.cluster.InfraID+"-"+j.Kind()+"-profile")
+func (b *builder) sharedSpec() machinev1beta1.AWSMachineProviderConfig {
+	profile := cmp.Or(b.pool.IAMProfile, b.resources.InstanceProfile, b.cluster.InfraID+"-"+b.Kind()+"-profile")
 	spec := machinev1beta1.AWSMachineProviderConfig{
 		TypeMeta:               metav1.TypeMeta{APIVersion: "machine.openshift.io/v1beta1", Kind: providerspec.AWSKind},
-		AMI:                    reference(j.image.ID, nameFilter(j.image.Name)),
-		BlockDevices:           []machinev1beta1.BlockDeviceMappingSpec{{EBS: j.rootVolume()}},
-		CPUOptions:             j.pool.CPUOptions,
-		CredentialsSecret:      &corev1.LocalObjectReference{Name: cmp.Or(j.cluster.CredentialsSecret, "aws-cloud-credentials")},
+		AMI:                    reference(b.image.ID, nameFilter(b.image.Name)),
+		BlockDevices:           []machinev1beta1.BlockDeviceMappingSpec{{EBS: b.rootVolume()}},
+		CPUOptions:             b.pool.CPUOptions,
+		CredentialsSecret:      &corev1.LocalObjectReference{Name: cmp.Or(b.cluster.CredentialsSecret, "aws-cloud-credentials")},
 		IAMInstanceProfile:     &machinev1beta1.AWSResourceReference{ID: &profile},
-		LoadBalancers:          j.loadBalancers(),
-		MetadataServiceOptions: j.pool.MetadataService,
-		Placement:              machinev1beta1.Placement{Region: j.cluster.Region},
-		SecurityGroups:         j.securityGroups(),
-		SpotMarketOptions:      j.pool.SpotMarketOptions,
-		Tags:                   j.tags(),
-		UserDataSecret:         &corev1.LocalObjectReference{Name: j.UserDataSecret(j.resources.UserDataSecret)},
+		LoadBalancers:          b.loadBalancers(),
+		MetadataServiceOptions: b.pool.MetadataService,
+		Placement:              machinev1beta1.Placement{Region: b.cluster.Region},
+		SecurityGroups:         b.securityGroups(),
+		SpotMarketOptions:      b.pool.SpotMarketOptions,
+		Tags:                   b.tags(),
+		UserDataSecret:         &corev1.LocalObjectReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},
 	}
-	if reservation := j.pool.CapacityReservation; reservation != nil {
+	if reservation := b.pool.CapacityReservation; reservation != nil {
 		spec.CapacityReservationID = reservation.ID
 		if reservation.CapacityBlock {
 			spec.MarketType = machinev1beta1.MarketTypeCapacityBlock
 		}
 	}
-	if group := j.pool.PlacementGroup; group != nil {
+	if group := b.pool.PlacementGroup; group != nil {
 		spec.PlacementGroupName, spec.PlacementGroupPartition = group.Name, unlessZero(group.Partition)
 	}
 	return spec
@@ -62,18 +62,18 @@ func at(spec machinev1beta1.AWSMachineProviderConfig, site site) machinev1beta1.
 	return spec
 }
 
-func (j *job) volumeType() string {
-	if j.pool.Edge {
-		return cmp.Or(j.pool.RootVolume.Type, "gp2")
+func (b *builder) volumeType() string {
+	if b.pool.Edge {
+		return cmp.Or(b.pool.RootVolume.Type, "gp2")
 	}
-	return cmp.Or(j.pool.RootVolume.Type, "gp3")
+	return cmp.Or(b.pool.RootVolume.Type, "gp3")
 }
 
-func (j *job) rootVolume() *machinev1beta1.EBSBlockDeviceSpec {
-	volume := j.pool.RootVolume
+func (b *builder) rootVolume() *machinev1beta1.EBSBlockDeviceSpec {
+	volume := b.pool.RootVolume
 	return &machinev1beta1.EBSBlockDeviceSpec{
 		Encrypted:     new(true),
-		VolumeType:    new(j.volumeType()),
+		VolumeType:    new(b.volumeType()),
 		VolumeSize:    new(int64(cmp.Or(volume.SizeGiB, defaultVolumeGiB))),
 		Iops:          unlessZero(int64(volume.IOPS)),
 		ThroughputMib: unlessZero(volume.ThroughputMiB),
@@ -81,38 +81,38 @@ func (j *job) rootVolume() *machinev1beta1.EBSBlockDeviceSpec {
 	}
 }
 
-func (j *job) securityGroups() []machinev1beta1.AWSResourceReference {
-	groups := slices.Clip(j.resources.SecurityGroups)
+func (b *builder) securityGroups() []machinev1beta1.AWSResourceReference {
+	groups := slices.Clip(b.resources.SecurityGroups)
 	if len(groups) == 0 {
 		groups = []machinev1beta1.AWSResourceReference{
-			{Filters: nameFilter(j.cluster.InfraID + "-node")},
-			{Filters: nameFilter(j.cluster.InfraID + "-lb")},
+			{Filters: nameFilter(b.cluster.InfraID + "-node")},
+			{Filters: nameFilter(b.cluster.InfraID + "-lb")},
 		}
-		if j.ControlPlane {
-			groups = append(groups, reference("", nameFilter(j.cluster.InfraID+"-controlplane")))
+		if b.ControlPlane {
+			groups = append(groups, reference("", nameFilter(b.cluster.InfraID+"-controlplane")))
 		}
 	}
-	for _, id := range slices.Sorted(slices.Values(j.pool.AdditionalSecurityGroupIDs)) {
+	for _, id := range slices.Sorted(slices.Values(b.pool.AdditionalSecurityGroupIDs)) {
 		groups = append(groups, reference(id, nil))
 	}
 	return groups
 }
 
-func (j *job) loadBalancers() []machinev1beta1.LoadBalancerReference {
-	if len(j.resources.LoadBalancers) > 0 || !j.ControlPlane {
-		return j.resources.LoadBalancers
+func (b *builder) loadBalancers() []machinev1beta1.LoadBalancerReference {
+	if len(b.resources.LoadBalancers) > 0 || !b.ControlPlane {
+		return b.resources.LoadBalancers
 	}
-	balancers := []machinev1beta1.LoadBalancerReference{{Name: j.cluster.InfraID + "-int", Type: machinev1beta1.NetworkLoadBalancerType}}
-	if j.cluster.Internal {
+	balancers := []machinev1beta1.LoadBalancerReference{{Name: b.cluster.InfraID + "-int", Type: machinev1beta1.NetworkLoadBalancerType}}
+	if b.cluster.Internal {
 		return balancers
 	}
-	return append(balancers, machinev1beta1.LoadBalancerReference{Name: j.cluster.InfraID + "-ext", Type: machinev1beta1.NetworkLoadBalancerType})
+	return append(balancers, machinev1beta1.LoadBalancerReference{Name: b.cluster.InfraID + "-ext", Type: machinev1beta1.NetworkLoadBalancerType})
 }
 
-func (j *job) tags() []machinev1beta1.TagSpecification {
-	user := placement.Tags(j.cluster.UserTags, j.pool.UserTags)
+func (b *builder) tags() []machinev1beta1.TagSpecification {
+	user := placement.Tags(b.cluster.UserTags, b.pool.UserTags)
 	tags := make([]machinev1beta1.TagSpecification, 0, len(user)+1)
-	tags = append(tags, machinev1beta1.TagSpecification{Name: "kubernetes.io/cluster/" + j.cluster.InfraID, Value: "owned"})
+	tags = append(tags, machinev1beta1.TagSpecification{Name: "kubernetes.io/cluster/" + b.cluster.InfraID, Value: "owned"})
 	for _, key := range check.SortedKeys(user) {
 		tags = append(tags, machinev1beta1.TagSpecification{Name: key, Value: user[key]})
 	}

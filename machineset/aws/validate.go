@@ -37,58 +37,58 @@ var (
 )
 
 // validate holds the rules that do not depend on which zones are chosen.
-func (j *job) validate() {
-	j.validateCluster()
-	check.RequiredOneOf(&j.Errs, j.Path, "architecture", j.Pool.Architecture, machineset.AMD64, machineset.ARM64)
-	if j.image.ID == "" && j.image.Name == "" {
-		j.Errs.Required(check.Image, "id", "give the pool's AMI, or set the pool's amiID")
+func (b *builder) validate() {
+	b.validateCluster()
+	check.RequiredOneOf(&b.Errs, b.Path, "architecture", b.Pool.Architecture, machineset.AMD64, machineset.ARM64)
+	if b.image.ID == "" && b.image.Name == "" {
+		b.Errs.Required(check.Image, "id", "give the pool's AMI, or set the pool's amiID")
 	}
-	j.validateRootVolume()
-	check.OneOf(&j.Errs, j.Platform, "metadataService.authentication", j.pool.MetadataService.Authentication,
+	b.validateRootVolume()
+	check.OneOf(&b.Errs, b.Platform, "metadataService.authentication", b.pool.MetadataService.Authentication,
 		machinev1beta1.MetadataServiceAuthenticationRequired, machinev1beta1.MetadataServiceAuthenticationOptional)
-	if j.pool.IAMRole != "" && j.pool.IAMProfile != "" {
-		j.Errs.Forbidden(j.Platform, "iamRole", "set iamRole or iamProfile, not both")
+	if b.pool.IAMRole != "" && b.pool.IAMProfile != "" {
+		b.Errs.Forbidden(b.Platform, "iamRole", "set iamRole or iamProfile, not both")
 	}
-	j.Errs.Distinct(j.Platform, "additionalSecurityGroupIDs", j.pool.AdditionalSecurityGroupIDs, maxSecurityGroups)
-	if len(j.pool.AdditionalSecurityGroupIDs) > 0 && len(j.cluster.Subnets) == 0 {
-		j.Errs.Forbidden(j.Platform, "additionalSecurityGroupIDs", "groups belong to an existing VPC; list its subnets in cluster.subnets")
+	b.Errs.Distinct(b.Platform, "additionalSecurityGroupIDs", b.pool.AdditionalSecurityGroupIDs, maxSecurityGroups)
+	if len(b.pool.AdditionalSecurityGroupIDs) > 0 && len(b.cluster.Subnets) == 0 {
+		b.Errs.Forbidden(b.Platform, "additionalSecurityGroupIDs", "groups belong to an existing VPC; list its subnets in cluster.subnets")
 	}
-	if options := j.pool.CPUOptions; options != nil {
-		check.RequiredOneOf(&j.Errs, j.Platform, "cpuOptions.confidentialCompute", ptr.Deref(options.ConfidentialCompute, ""),
+	if options := b.pool.CPUOptions; options != nil {
+		check.RequiredOneOf(&b.Errs, b.Platform, "cpuOptions.confidentialCompute", ptr.Deref(options.ConfidentialCompute, ""),
 			machinev1beta1.AWSConfidentialComputePolicyDisabled, machinev1beta1.AWSConfidentialComputePolicySEVSNP)
 	}
-	if j.pool.Edge && j.ControlPlane {
-		j.Errs.Forbidden(j.Platform, "edge", "a control plane cannot run in edge zones")
+	if b.pool.Edge && b.ControlPlane {
+		b.Errs.Forbidden(b.Platform, "edge", "a control plane cannot run in edge zones")
 	}
-	j.validateHosts()
-	j.validateCapacity()
-	j.CheckTags(j.cluster.UserTags, j.pool.UserTags, maxTags, objectionToTag)
+	b.validateHosts()
+	b.validateCapacity()
+	b.CheckTags(b.cluster.UserTags, b.pool.UserTags, maxTags, objectionToTag)
 }
 
-func (j *job) validateCluster() {
-	j.Errs.InfraID(j.cluster.InfraID)
-	if j.cluster.Region == "" {
-		j.Errs.Required(check.Cluster, "region", "give the cluster's region, such as us-east-1")
+func (b *builder) validateCluster() {
+	b.Errs.InfraID(b.cluster.InfraID)
+	if b.cluster.Region == "" {
+		b.Errs.Required(check.Cluster, "region", "give the cluster's region, such as us-east-1")
 	}
-	check.OneOf(&j.Errs, check.Cluster, "ipFamily", j.cluster.IPFamily, configv1.IPv4, configv1.DualStackIPv4Primary, configv1.DualStackIPv6Primary)
-	for i, zone := range j.cluster.Zones {
+	check.OneOf(&b.Errs, check.Cluster, "ipFamily", b.cluster.IPFamily, configv1.IPv4, configv1.DualStackIPv4Primary, configv1.DualStackIPv6Primary)
+	for i, zone := range b.cluster.Zones {
 		if !zoneName.MatchString(zone.Name) {
-			j.Errs.Invalid(check.Cluster.Child("zones").Index(i), "name", zone.Name, "must be a zone's name, such as us-east-1a")
+			b.Errs.Invalid(check.Cluster.Child("zones").Index(i), "name", zone.Name, "must be a zone's name, such as us-east-1a")
 		}
 		if zone.Type != "" {
-			check.OneOf(&j.Errs, check.Cluster.Child("zones").Index(i), "type", zone.Type, AvailabilityZone, LocalZone, WavelengthZone)
+			check.OneOf(&b.Errs, check.Cluster.Child("zones").Index(i), "type", zone.Type, AvailabilityZone, LocalZone, WavelengthZone)
 		}
 	}
-	for i, subnet := range j.cluster.Subnets {
+	for i, subnet := range b.cluster.Subnets {
 		path := func() *field.Path { return check.Cluster.Child("subnets").Index(i) }
 		if subnet.ID == "" && len(subnet.Filters) == 0 {
-			j.Errs.Required(path(), "id", "give the subnet's ID, or filters that find it")
+			b.Errs.Required(path(), "id", "give the subnet's ID, or filters that find it")
 		}
 		if subnet.Zone == "" {
-			j.Errs.Required(path(), "zone", "say which zone "+cmp.Or(subnet.ID, "the subnet")+" is in")
+			b.Errs.Required(path(), "zone", "say which zone "+cmp.Or(subnet.ID, "the subnet")+" is in")
 		}
-		if (len(subnet.Roles) == 0) != (len(j.cluster.Subnets[0].Roles) == 0) {
-			j.Errs.Invalid(path(), "roles", subnet.Roles, "give roles to all subnets or to none")
+		if (len(subnet.Roles) == 0) != (len(b.cluster.Subnets[0].Roles) == 0) {
+			b.Errs.Invalid(path(), "roles", subnet.Roles, "give roles to all subnets or to none")
 		}
 	}
 }
@@ -97,55 +97,55 @@ func takesIOPS(volumeType string) bool {
 	return slices.Contains([]string{"gp3", "io1", "io2"}, volumeType)
 }
 
-func (j *job) validateRootVolume() {
-	volume, volumeType := j.pool.RootVolume, j.volumeType()
-	check.OneOf(&j.Errs, j.Platform, "rootVolume.type", volume.Type, "gp2", "gp3", "io1", "io2", "sc1", "st1", "standard")
+func (b *builder) validateRootVolume() {
+	volume, volumeType := b.pool.RootVolume, b.volumeType()
+	check.OneOf(&b.Errs, b.Platform, "rootVolume.type", volume.Type, "gp2", "gp3", "io1", "io2", "sc1", "st1", "standard")
 	if volume.SizeGiB != 0 && volume.SizeGiB < minVolumeGiB {
-		j.Errs.Invalid(j.Platform, "rootVolume.size", volume.SizeGiB, fmt.Sprintf("must be at least %d GiB; leave it out for %d", minVolumeGiB, defaultVolumeGiB))
+		b.Errs.Invalid(b.Platform, "rootVolume.size", volume.SizeGiB, fmt.Sprintf("must be at least %d GiB; leave it out for %d", minVolumeGiB, defaultVolumeGiB))
 	}
 	switch {
 	case volume.IOPS < 0:
-		j.Errs.Invalid(j.Platform, "rootVolume.iops", volume.IOPS, "must not be negative")
+		b.Errs.Invalid(b.Platform, "rootVolume.iops", volume.IOPS, "must not be negative")
 	case volume.IOPS > 0 && !takesIOPS(volumeType):
-		j.Errs.Invalid(j.Platform, "rootVolume.iops", volume.IOPS, volumeType+" volumes take no iops; use gp3, io1 or io2")
+		b.Errs.Invalid(b.Platform, "rootVolume.iops", volume.IOPS, volumeType+" volumes take no iops; use gp3, io1 or io2")
 	case volume.IOPS == 0 && (volumeType == "io1" || volumeType == "io2"):
-		j.Warn(j.Platform.Child("rootVolume", "iops"), "EC2 has no default for "+volumeType+" volumes, so machines will not start without it")
+		b.Warn(b.Platform.Child("rootVolume", "iops"), "EC2 has no default for "+volumeType+" volumes, so machines will not start without it")
 	}
 	switch throughput, iops := volume.ThroughputMiB, cmp.Or(volume.IOPS, baselineIOPS); {
 	case throughput == 0:
 	case volumeType != "gp3":
-		j.Errs.Invalid(j.Platform, "rootVolume.throughput", throughput, volumeType+" volumes take no throughput; use gp3")
+		b.Errs.Invalid(b.Platform, "rootVolume.throughput", throughput, volumeType+" volumes take no throughput; use gp3")
 	case throughput < minThroughput || throughput > maxThroughput:
-		j.Errs.Invalid(j.Platform, "rootVolume.throughput", throughput, fmt.Sprintf("must be %d to %d", minThroughput, maxThroughput))
+		b.Errs.Invalid(b.Platform, "rootVolume.throughput", throughput, fmt.Sprintf("must be %d to %d", minThroughput, maxThroughput))
 	case 4*throughput > iops:
-		j.Errs.Invalid(j.Platform, "rootVolume.throughput", throughput, fmt.Sprintf("can be at most a quarter of iops (%d); raise iops to %d", iops, 4*throughput))
+		b.Errs.Invalid(b.Platform, "rootVolume.throughput", throughput, fmt.Sprintf("can be at most a quarter of iops (%d); raise iops to %d", iops, 4*throughput))
 	}
 }
 
 // validateCapacity checks spot, reservations and placement groups.
-func (j *job) validateCapacity() {
-	if spot := j.pool.SpotMarketOptions; spot != nil {
+func (b *builder) validateCapacity() {
+	if spot := b.pool.SpotMarketOptions; spot != nil {
 		switch {
-		case j.ControlPlane:
-			j.Errs.Forbidden(j.Platform, "spotMarketOptions", "a control plane cannot run on spot instances")
-		case j.pool.CapacityReservation != nil:
-			j.Errs.Forbidden(j.Platform, "spotMarketOptions", "spot instances cannot use a capacity reservation; remove one")
-		case j.pool.HostPlacement != nil && len(j.pool.HostPlacement.DedicatedHosts) > 0:
-			j.Errs.Forbidden(j.Platform, "spotMarketOptions", "spot instances cannot run on dedicated hosts; remove one")
+		case b.ControlPlane:
+			b.Errs.Forbidden(b.Platform, "spotMarketOptions", "a control plane cannot run on spot instances")
+		case b.pool.CapacityReservation != nil:
+			b.Errs.Forbidden(b.Platform, "spotMarketOptions", "spot instances cannot use a capacity reservation; remove one")
+		case b.pool.HostPlacement != nil && len(b.pool.HostPlacement.DedicatedHosts) > 0:
+			b.Errs.Forbidden(b.Platform, "spotMarketOptions", "spot instances cannot run on dedicated hosts; remove one")
 		}
 		if maxPrice := ptr.Deref(spot.MaxPrice, ""); maxPrice != "" && (!price.MatchString(maxPrice) || strings.Trim(maxPrice, "0.") == "") {
-			j.Errs.Invalid(j.Platform, "spotMarketOptions.maxPrice", maxPrice, "must be dollars per hour above zero, such as 0.50; leave it out for the on-demand price")
+			b.Errs.Invalid(b.Platform, "spotMarketOptions.maxPrice", maxPrice, "must be dollars per hour above zero, such as 0.50; leave it out for the on-demand price")
 		}
 	}
-	if reservation := j.pool.CapacityReservation; reservation != nil && !reservationID.MatchString(reservation.ID) {
-		j.Errs.Invalid(j.Platform, "capacityReservation.id", reservation.ID, "must be cr- and 17 hexadecimal digits")
+	if reservation := b.pool.CapacityReservation; reservation != nil && !reservationID.MatchString(reservation.ID) {
+		b.Errs.Invalid(b.Platform, "capacityReservation.id", reservation.ID, "must be cr- and 17 hexadecimal digits")
 	}
-	if group := j.pool.PlacementGroup; group != nil {
+	if group := b.pool.PlacementGroup; group != nil {
 		if group.Name == "" {
-			j.Errs.Required(j.Platform, "placementGroup.name", "name an existing placement group")
+			b.Errs.Required(b.Platform, "placementGroup.name", "name an existing placement group")
 		}
 		if group.Partition < 0 || group.Partition > maxPartition {
-			j.Errs.Invalid(j.Platform, "placementGroup.partition", group.Partition, fmt.Sprintf("must be 1 to %d", maxPartition))
+			b.Errs.Invalid(b.Platform, "placementGroup.partition", group.Partition, fmt.Sprintf("must be 1 to %d", maxPartition))
 		}
 	}
 }

@@ -90,34 +90,34 @@ type ManagedDisk struct {
 	SecurityProfile *machinev1beta1.VMDiskSecurityProfile `json:"securityProfile,omitempty"`
 }
 
-func (j *job) osDisk() machinev1beta1.OSDisk {
-	given, sizeGB := j.pool.OSDisk, int32(128)
-	if j.ControlPlane && !j.cluster.isStack() {
+func (b *builder) osDisk() machinev1beta1.OSDisk {
+	given, sizeGB := b.pool.OSDisk, int32(128)
+	if b.ControlPlane && !b.cluster.isStack() {
 		sizeGB = 1024
 	}
 	disk := machinev1beta1.OSDisk{OSType: "Linux", DiskSizeGB: cmp.Or(given.DiskSizeGB, sizeGB)}
 	disk.ManagedDisk.StorageAccountType = cmp.Or(given.DiskType, "Premium_LRS")
 	if given.DiskEncryptionSet != nil {
-		disk.ManagedDisk.DiskEncryptionSet = &machinev1beta1.DiskEncryptionSetParameters{ID: j.encryptionSetID(given.DiskEncryptionSet)}
+		disk.ManagedDisk.DiskEncryptionSet = &machinev1beta1.DiskEncryptionSetParameters{ID: b.encryptionSetID(given.DiskEncryptionSet)}
 	}
 	if profile := given.SecurityProfile; profile != nil {
 		disk.ManagedDisk.SecurityProfile.SecurityEncryptionType = profile.SecurityEncryptionType
-		disk.ManagedDisk.SecurityProfile.DiskEncryptionSet.ID = j.encryptionSetID(profile.DiskEncryptionSet)
+		disk.ManagedDisk.SecurityProfile.DiskEncryptionSet.ID = b.encryptionSetID(profile.DiskEncryptionSet)
 	}
 	return disk
 }
 
-func (j *job) encryptionSetID(set *DiskEncryptionSet) string {
+func (b *builder) encryptionSetID(set *DiskEncryptionSet) string {
 	if set == nil {
 		return ""
 	}
-	return resourceID(cmp.Or(set.SubscriptionID, j.cluster.SubscriptionID), set.ResourceGroup, "Microsoft.Compute/diskEncryptionSets", set.Name)
+	return resourceID(cmp.Or(set.SubscriptionID, b.cluster.SubscriptionID), set.ResourceGroup, "Microsoft.Compute/diskEncryptionSets", set.Name)
 }
 
-func (j *job) dataDisks() []machinev1beta1.DataDisk {
+func (b *builder) dataDisks() []machinev1beta1.DataDisk {
 	var disks []machinev1beta1.DataDisk
 	next := int32(0)
-	for _, given := range j.pool.DataDisks {
+	for _, given := range b.pool.DataDisks {
 		disk := machinev1beta1.DataDisk{
 			NameSuffix:     given.NameSuffix,
 			DiskSizeGB:     given.DiskSizeGB,
@@ -134,7 +134,7 @@ func (j *job) dataDisks() []machinev1beta1.DataDisk {
 		if given.LUN != nil {
 			disk.Lun = *given.LUN
 		} else {
-			for usesLUN(j.pool.DataDisks, next) {
+			for usesLUN(b.pool.DataDisks, next) {
 				next++
 			}
 			disk.Lun, next = next, next+1

@@ -29,36 +29,36 @@ var _ machineset.ControlPlaneProvider = Provider{}
 // ImageQuery asks which image the pool should boot. For a control plane, give
 // the pool the role master, since its default size differs.
 func (p Provider) ImageQuery(pool machineset.Pool) machineset.ImageQuery {
-	j := p.newJob(machineset.Request{Pool: pool}, pool.Role == "master")
+	b := p.newBuilder(machineset.Request{Pool: pool}, pool.Role == "master")
 	query := machineset.ImageQuery{
 		Platform:       configv1.AzurePlatformType,
 		InfraID:        p.Cluster.InfraID,
 		Region:         p.Cluster.Region,
-		Architecture:   j.Pool.Architecture,
+		Architecture:   b.Pool.Architecture,
 		OSStream:       pool.OSStream,
-		InstanceType:   *j.size.DeepCopy(),
-		SecurityType:   j.securityType(),
+		InstanceType:   *b.size.DeepCopy(),
+		SecurityType:   b.securityType(),
 		AzureStack:     p.Cluster.isStack(),
 		SubscriptionID: p.Cluster.SubscriptionID,
 		ResourceGroup:  p.Cluster.resourceGroup(),
 	}
 	if p.Pool.OSImage != nil {
-		query.Own = j.image
+		query.Own = b.image
 	}
 	return query
 }
 
 // Place implements [machineset.Provider].
 func (p Provider) Place(request machineset.Request) (machineset.Layout, field.ErrorList) {
-	j := p.newJob(request, false)
-	layout, _ := j.layout()
-	return layout, field.ErrorList(j.Errs)
+	b := p.newBuilder(request, false)
+	layout, _ := b.layout()
+	return layout, field.ErrorList(b.Errs)
 }
 
 // PlaceControlPlane implements [machineset.ControlPlaneProvider].
 func (p Provider) PlaceControlPlane(request machineset.Request) (machineset.ControlPlaneLayout, field.ErrorList) {
-	j := p.newJob(request, true)
-	placed, template := j.layout()
+	b := p.newBuilder(request, true)
+	placed, template := b.layout()
 	layout := machineset.ControlPlaneLayout{Layout: placed}
 	if len(placed.Placements) > 1 {
 		domains := make([]machinev1.AzureFailureDomain, len(placed.Placements))
@@ -68,13 +68,13 @@ func (p Provider) PlaceControlPlane(request machineset.Request) (machineset.Cont
 		layout.FailureDomains = &machinev1.FailureDomains{Platform: configv1.AzurePlatformType, Azure: &domains}
 		template.Zone = ""
 	}
-	layout.ProviderSpec = j.Encode(template)
-	return layout, field.ErrorList(j.Errs)
+	layout.ProviderSpec = b.Encode(template)
+	return layout, field.ErrorList(b.Errs)
 }
 
-// A job places one pool. Its pool and cluster are shallow copies: read them only.
-type job struct {
-	placement.Job
+// A builder places one pool. Its pool and cluster are shallow copies: read them only.
+type builder struct {
+	placement.Builder
 	cluster   Cluster
 	resources Resources
 	pool      Pool
@@ -82,65 +82,64 @@ type job struct {
 	size      machineset.InstanceType
 }
 
-func (p Provider) newJob(request machineset.Request, controlPlane bool) *job {
-	j := &job{Job: placement.NewJob(request, controlPlane, p.Path, "azure"), cluster: p.Cluster, resources: p.Cluster.Compute, pool: p.Pool, image: p.Image}
+func (p Provider) newBuilder(request machineset.Request, controlPlane bool) *builder {
+	b := &builder{Builder: placement.NewBuilder(request, controlPlane, p.Path, "azure"), cluster: p.Cluster, resources: p.Cluster.Compute, pool: p.Pool, image: p.Image}
 	if controlPlane {
-		j.resources = p.Cluster.ControlPlane
+		b.resources = p.Cluster.ControlPlane
 	}
 	if own := p.Pool.OSImage; own != nil {
-		j.image = machineset.Image{Marketplace: &machineset.MarketplaceImage{
+		b.image = machineset.Image{Marketplace: &machineset.MarketplaceImage{
 			Publisher: cmp.Or(p.Cluster.PlanPublishers[own.Publisher], own.Publisher),
 			Offer:     own.Offer, SKU: own.SKU, Version: own.Version, PurchasePlan: own.Plan != NoPurchasePlan,
 		}}
 	}
-	j.size = p.Cluster.describe(cmp.Or(p.Pool.InstanceType, j.defaultSize()))
-	return j
+	b.size = p.Cluster.describe(cmp.Or(p.Pool.InstanceType, b.defaultSize()))
+	return b
 }
 
 // layout also returns the last site's provider spec. Both are empty if anything is wrong.
-func (j *job) layout() (machineset.Layout, *providerSpec) {
-	j.validate()
-	sites := j.sites()
-	if len(j.Errs) > 0 {
+func (b *builder) layout() (machineset.Layout, *providerSpec) {
+	b.validate()
+	sites := b.sites()
+	if len(b.Errs) > 0 {
 		return machineset.Layout{}, nil
 	}
-	spec := j.sharedSpec()
+	spec := b.sharedSpec()
 	layout := machineset.Layout{
-		Cluster: machineset.Cluster{InfraID: j.cluster.InfraID, SubscriptionID: j.cluster.SubscriptionID, Platform: configv1.PlatformStatus{
+		Cluster: machineset.Cluster{InfraID: b.cluster.InfraID, SubscriptionID: b.cluster.SubscriptionID, Platform: configv1.PlatformStatus{
 			Type: configv1.AzurePlatformType,
 			Azure: &configv1.AzurePlatformStatus{
-				CloudName:                cmp.Or(j.cluster.CloudName, configv1.AzurePublicCloud),
+				CloudName:                cmp.Or(b.cluster.CloudName, configv1.AzurePublicCloud),
 				ResourceGroupName:        spec.ResourceGroup,
 				NetworkResourceGroupName: spec.NetworkResourceGroup,
 			},
 		}},
 		Path:              j.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
-		Scope:             machineset.Scope{Zones: slices.Clone(j.pool.Zones)},
+		Scope:             machineset.Scope{Zones: slices.Clone(b.pool.Zones)},
 		LabelSetsWithRole: true,
-		ImageArchitecture: j.image.Architecture,
+		ImageArchitecture: b.image.Architecture,
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
-		Warnings:          j.Warnings,
 	}
 	var defaulted []string
-	if j.pool.InstanceType == "" {
+	if b.pool.InstanceType == "" {
 		defaulted = append(defaulted, "vmSize")
 	}
-	if j.pool.VMNetworkingType == "" {
+	if b.pool.VMNetworkingType == "" {
 		defaulted = append(defaulted, "acceleratedNetworking") // a plan still lets it follow a new size
 	}
-	if j.dealsSubnets() {
+	if b.dealsSubnets() {
 		defaulted = append(defaulted, "subnet")
 	}
 	for i, site := range sites {
 		spec.Zone, spec.Subnet = site.zone, site.subnet
 		layout.Placements[i] = machineset.Placement{
 			FailureDomain: machineset.FailureDomain{Key: site.key(), Zone: site.zone},
-			NameSuffix:    site.nameSuffix(j.cluster.Region),
-			ProviderSpec:  j.Encode(spec),
+			NameSuffix:    site.nameSuffix(b.cluster.Region),
+			ProviderSpec:  b.Encode(spec),
 			Defaulted:     defaulted,
-			InstanceType:  j.size,
+			InstanceType:  b.size,
 		}
 	}
-	return layout, spec
+	return b.Complete(layout), spec
 }

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/poolwright/poolwright/internal/check"
-	"github.com/poolwright/poolwright/internal/placement"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -31,24 +30,24 @@ func (s site) nameSuffix(region string) string {
 	return region + s.zone + "-" + strconv.Itoa(s.ordinal)
 }
 
-func (j *job) sites() []site {
-	zones := j.zones()
+func (b *builder) sites() []site {
+	zones := b.zones()
 	if len(zones) == 0 {
 		return nil
 	}
-	if j.ControlPlane {
-		return deal(zones, j.subnets())
+	if b.ControlPlane {
+		return deal(zones, b.subnets())
 	}
 	slices.Sort(zones)
-	if byZone := j.subnetsByZone(); len(byZone) > 0 {
-		return j.sitesPerSubnet(zones, byZone)
+	if byZone := b.subnetsByZone(); len(byZone) > 0 {
+		return b.sitesPerSubnet(zones, byZone)
 	}
-	return deal(zones, j.subnets())
+	return deal(zones, b.subnets())
 }
 
-func (j *job) regionZones() []string {
-	zones := make([]string, len(j.cluster.Zones))
-	for i, zone := range j.cluster.Zones {
+func (b *builder) regionZones() []string {
+	zones := make([]string, len(b.cluster.Zones))
+	for i, zone := range b.cluster.Zones {
 		zones[i] = zone.Name
 	}
 	slices.Sort(zones)
@@ -56,52 +55,52 @@ func (j *job) regionZones() []string {
 }
 
 // zones returns a new list, which is [""] in a region without zones and empty after an error.
-func (j *job) zones() []string {
-	named, before := j.pool.Zones, len(j.Errs)
-	if j.cluster.Zoneless || j.cluster.isStack() {
+func (b *builder) zones() []string {
+	named, before := b.pool.Zones, len(b.Errs)
+	if b.cluster.Zoneless || b.cluster.isStack() {
 		if len(named) > 0 {
-			j.Errs.Invalid(j.Platform, "zones", named, "region "+j.cluster.Region+" has no availability zones; remove them")
+			b.Errs.Invalid(b.Platform, "zones", named, "region "+b.cluster.Region+" has no availability zones; remove them")
 		}
 		return []string{""}
 	}
-	if !j.Errs.AtMost(check.Cluster, "zones", len(j.cluster.Zones), machineset.MaxFailureDomains) {
+	if !b.Errs.AtMost(check.Cluster, "zones", len(b.cluster.Zones), machineset.MaxFailureDomains) {
 		return nil
 	}
-	candidates := j.regionZones()
+	candidates := b.regionZones()
 	if len(named) > 0 {
-		if j.Errs.Distinct(j.Platform, "zones", named, machineset.MaxFailureDomains); len(j.Errs) == before {
-			j.checkZoneNames(candidates)
+		if b.Errs.Distinct(b.Platform, "zones", named, machineset.MaxFailureDomains); len(b.Errs) == before {
+			b.checkZoneNames(candidates)
 		}
 		candidates = named
 	} else if len(candidates) == 0 {
-		j.Errs.Required(check.Cluster, "zones", "list the region's zones, say that it is zoneless, or name zones in the pool")
+		b.Errs.Required(check.Cluster, "zones", "list the region's zones, say that it is zoneless, or name zones in the pool")
 	}
-	if len(j.Errs) > before {
+	if len(b.Errs) > before {
 		return nil
 	}
-	return placement.Offering(&j.Errs, j.Platform, candidates, len(named) > 0, j.size.Name, func(name string) bool {
-		i := slices.IndexFunc(j.cluster.Zones, func(zone Zone) bool { return zone.Name == name })
-		return i < 0 || j.cluster.Zones[i].offers(j.size.Name)
+	return b.Offering(candidates, len(named) > 0, b.size.Name, func(name string) bool {
+		i := slices.IndexFunc(b.cluster.Zones, func(zone Zone) bool { return zone.Name == name })
+		return i < 0 || b.cluster.Zones[i].offers(b.size.Name)
 	})
 }
 
-func (j *job) checkZoneNames(known []string) {
-	placement.Known(&j.Errs, j.Platform, "zones", j.pool.Zones, known)
-	for i, zone := range j.pool.Zones {
+func (b *builder) checkZoneNames(known []string) {
+	b.Known("zones", b.pool.Zones, known)
+	for i, zone := range b.pool.Zones {
 		if len(known) == 0 && !zoneName.MatchString(zone) {
-			j.Errs.Invalid(j.Platform.Child("zones").Index(i), "", zone, `must be a zone's number, such as "1"`)
+			b.Errs.Invalid(b.Platform.Child("zones").Index(i), "", zone, `must be a zone's number, such as "1"`)
 		}
 	}
 }
 
 // subnets returns the sorted subnets that are dealt to zones.
-func (j *job) subnets() []string {
-	if len(j.resources.Subnets) > 0 {
-		return slices.Sorted(slices.Values(j.resources.Subnets))
+func (b *builder) subnets() []string {
+	if len(b.resources.Subnets) > 0 {
+		return slices.Sorted(slices.Values(b.resources.Subnets))
 	}
-	subnets := []string{j.cluster.InfraID + "-" + j.Kind() + "-subnet"}
-	if !j.ControlPlane && j.cluster.OutboundType == NATGatewayMultiZone {
-		for i := 2; i <= len(j.regionZones()); i++ {
+	subnets := []string{b.cluster.InfraID + "-" + b.Kind() + "-subnet"}
+	if !b.ControlPlane && b.cluster.OutboundType == NATGatewayMultiZone {
+		for i := 2; i <= len(b.regionZones()); i++ {
 			subnets = append(subnets, subnets[0]+"-"+strconv.Itoa(i))
 		}
 	}
@@ -109,9 +108,9 @@ func (j *job) subnets() []string {
 }
 
 // dealsSubnets says that a zone's subnet depends on which other zones there are.
-func (j *job) dealsSubnets() bool {
-	tied := slices.ContainsFunc(j.cluster.Zones, func(zone Zone) bool { return len(zone.ComputeSubnets) > 0 })
-	return !tied && (len(j.resources.Subnets) > 1 || j.cluster.OutboundType == NATGatewayMultiZone)
+func (b *builder) dealsSubnets() bool {
+	tied := slices.ContainsFunc(b.cluster.Zones, func(zone Zone) bool { return len(zone.ComputeSubnets) > 0 })
+	return !tied && (len(b.resources.Subnets) > 1 || b.cluster.OutboundType == NATGatewayMultiZone)
 }
 
 func deal(zones, subnets []string) []site {
@@ -124,22 +123,22 @@ func deal(zones, subnets []string) []site {
 
 // subnetsByZone is empty unless subnets belong to zones: by the facts' word, or
 // because each has a NAT gateway, which lies in one.
-func (j *job) subnetsByZone() map[string][]string {
+func (b *builder) subnetsByZone() map[string][]string {
 	byZone := map[string][]string{}
-	for _, zone := range j.cluster.Zones {
+	for _, zone := range b.cluster.Zones {
 		if len(zone.ComputeSubnets) > 0 {
 			byZone[zone.Name] = zone.ComputeSubnets
 		}
 	}
-	if len(byZone) > 0 || j.cluster.OutboundType != NATGatewayMultiZone {
+	if len(byZone) > 0 || b.cluster.OutboundType != NATGatewayMultiZone {
 		return byZone
 	}
-	zones := j.regionZones()
+	zones := b.regionZones()
 	if len(zones) == 0 {
-		j.Errs.Invalid(check.Cluster, "outboundType", j.cluster.OutboundType, "needs all the region's zones in cluster.zones; in a region without any, use NATGatewaySingleZone")
+		b.Errs.Invalid(check.Cluster, "outboundType", b.cluster.OutboundType, "needs all the region's zones in cluster.zones; in a region without any, use NATGatewaySingleZone")
 		return nil
 	}
-	for i, subnet := range j.subnets() {
+	for i, subnet := range b.subnets() {
 		zone := zones[i%len(zones)]
 		byZone[zone] = append(byZone[zone], subnet)
 	}
@@ -148,7 +147,7 @@ func (j *job) subnetsByZone() map[string][]string {
 
 // sitesPerSubnet gives every zone its first set before any gets a second, so
 // that spare machines spread over zones.
-func (j *job) sitesPerSubnet(zones []string, byZone map[string][]string) []site {
+func (b *builder) sitesPerSubnet(zones []string, byZone map[string][]string) []site {
 	var sites []site
 	for _, zone := range zones {
 		for ordinal, subnet := range byZone[zone] {
@@ -156,16 +155,16 @@ func (j *job) sitesPerSubnet(zones []string, byZone map[string][]string) []site 
 		}
 	}
 	// The installer accepts a NAT layout with fewer subnets than the pool has zones.
-	tolerated := len(sites) > 0 && j.cluster.OutboundType == NATGatewayMultiZone
-	for i, zone := range j.pool.Zones {
+	tolerated := len(sites) > 0 && b.cluster.OutboundType == NATGatewayMultiZone
+	for i, zone := range b.pool.Zones {
 		if len(byZone[zone]) == 0 && tolerated {
-			j.Warn(j.Platform.Child("zones").Index(i), "zone "+zone+" has no subnet, so it gets no machines")
+			b.Warn(b.Platform.Child("zones").Index(i), "zone "+zone+" has no subnet, so it gets no machines")
 		} else if len(byZone[zone]) == 0 {
-			j.Errs.Invalid(j.Platform.Child("zones").Index(i), "", zone, "has no known subnet; add one to the cluster's facts, or remove the zone")
+			b.Errs.Invalid(b.Platform.Child("zones").Index(i), "", zone, "has no known subnet; add one to the cluster's facts, or remove the zone")
 		}
 	}
-	if len(sites) == 0 && len(j.pool.Zones) == 0 {
-		j.Errs.Invalid(j.Platform, "type", j.size.Name, "not available in any zone that has a subnet; choose another type")
+	if len(sites) == 0 && len(b.pool.Zones) == 0 {
+		b.Errs.Invalid(b.Platform, "type", b.size.Name, "not available in any zone that has a subnet; choose another type")
 	}
 	slices.SortStableFunc(sites, func(a, b site) int { return a.ordinal - b.ordinal })
 	return sites

@@ -8,14 +8,14 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 )
 
-func (j *job) defaultSize() string {
+func (b *builder) defaultSize() string {
 	compute, controlPlane := "Standard_D4as_v5", "Standard_D8as_v5"
-	if j.cluster.isStack() {
+	if b.cluster.isStack() {
 		compute, controlPlane = "Standard_DS3_v2", "Standard_DS4_v2"
-	} else if j.Pool.Architecture == machineset.ARM64 {
+	} else if b.Pool.Architecture == machineset.ARM64 {
 		compute, controlPlane = "Standard_D4ps_v5", "Standard_D8ps_v5"
 	}
-	if j.ControlPlane {
+	if b.ControlPlane {
 		return controlPlane
 	}
 	return compute

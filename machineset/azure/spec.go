@@ -46,127 +46,127 @@ func resourceID(subscription, group, resourceType, name string) string {
 
 // sharedSpec is the provider spec without zone and subnet. It shares memory with
 // the inputs, and leaves the package only as JSON.
-func (j *job) sharedSpec() *providerSpec {
-	infraID, group := j.cluster.InfraID, j.cluster.resourceGroup()
+func (b *builder) sharedSpec() *providerSpec {
+	infraID, group := b.cluster.InfraID, b.cluster.resourceGroup()
 	spec := &providerSpec{
 		TypeMeta:          metav1.TypeMeta{APIVersion: "machine.openshift.io/v1beta1", Kind: providerspec.AzureKind},
-		UserDataSecret:    &corev1.SecretReference{Name: j.UserDataSecret(j.resources.UserDataSecret)},
-		CredentialsSecret: &corev1.SecretReference{Name: cmp.Or(j.cluster.CredentialsSecret, "azure-cloud-credentials"), Namespace: names.MachineAPINamespace},
+		UserDataSecret:    &corev1.SecretReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},
+		CredentialsSecret: &corev1.SecretReference{Name: cmp.Or(b.cluster.CredentialsSecret, "azure-cloud-credentials"), Namespace: names.MachineAPINamespace},
 
-		Location:        j.cluster.Region,
+		Location:        b.cluster.Region,
 		ResourceGroup:   group,
-		VMSize:          j.size.Name,
-		Image:           j.bootImage(),
-		OSDisk:          j.osDisk(),
-		DataDisks:       j.dataDisks(),
-		ManagedIdentity: j.identity(),
-		SecurityProfile: j.securityProfile(),
-		Diagnostics:     machinev1beta1.AzureDiagnostics{Boot: j.bootDiagnostics()},
-		Tags:            placement.Tags(j.cluster.UserTags, j.pool.UserTags),
+		VMSize:          b.size.Name,
+		Image:           b.bootImage(),
+		OSDisk:          b.osDisk(),
+		DataDisks:       b.dataDisks(),
+		ManagedIdentity: b.identity(),
+		SecurityProfile: b.securityProfile(),
+		Diagnostics:     machinev1beta1.AzureDiagnostics{Boot: b.bootDiagnostics()},
+		Tags:            placement.Tags(b.cluster.UserTags, b.pool.UserTags),
 
-		SpotVMOptions:      j.pool.SpotVMOptions,
-		UltraSSDCapability: j.pool.UltraSSDCapability,
-		AvailabilitySet:    j.resources.AvailabilitySet,
+		SpotVMOptions:      b.pool.SpotVMOptions,
+		UltraSSDCapability: b.pool.UltraSSDCapability,
+		AvailabilitySet:    b.resources.AvailabilitySet,
 
-		NetworkResourceGroup:      cmp.Or(j.cluster.NetworkResourceGroup, group),
-		Vnet:                      cmp.Or(j.cluster.VirtualNetwork, infraID+"-vnet"),
-		PublicLoadBalancer:        j.resources.PublicLoadBalancer,
-		InternalLoadBalancer:      j.resources.InternalLoadBalancer,
-		SecurityGroup:             j.resources.SecurityGroup,
-		ApplicationSecurityGroups: j.resources.ApplicationSecurityGroups,
-		AcceleratedNetworking:     j.pool.VMNetworkingType == AcceleratedNetworking || j.pool.VMNetworkingType == "" && j.size.AcceleratedNetworking,
+		NetworkResourceGroup:      cmp.Or(b.cluster.NetworkResourceGroup, group),
+		Vnet:                      cmp.Or(b.cluster.VirtualNetwork, infraID+"-vnet"),
+		PublicLoadBalancer:        b.resources.PublicLoadBalancer,
+		InternalLoadBalancer:      b.resources.InternalLoadBalancer,
+		SecurityGroup:             b.resources.SecurityGroup,
+		ApplicationSecurityGroups: b.resources.ApplicationSecurityGroups,
+		AcceleratedNetworking:     b.pool.VMNetworkingType == AcceleratedNetworking || b.pool.VMNetworkingType == "" && b.size.AcceleratedNetworking,
 	}
-	if j.cluster.OutboundType != UserDefinedRouting {
+	if b.cluster.OutboundType != UserDefinedRouting {
 		spec.PublicLoadBalancer = cmp.Or(spec.PublicLoadBalancer, infraID)
 	}
-	if j.ControlPlane {
+	if b.ControlPlane {
 		spec.InternalLoadBalancer = cmp.Or(spec.InternalLoadBalancer, infraID+"-internal")
 	}
-	if j.cluster.isStack() {
+	if b.cluster.isStack() {
 		spec.AvailabilitySet = cmp.Or(spec.AvailabilitySet, infraID+"_control-plane-as")
 	}
 	return spec
 }
 
-func (j *job) bootImage() machinev1beta1.Image {
-	switch market := j.image.Marketplace; {
-	case j.image.ID != "":
-		return machinev1beta1.Image{ResourceID: j.withinSubscription(j.image.ID)}
-	case j.cluster.isStack() && j.pool.OSImage == nil:
-		return machinev1beta1.Image{ResourceID: "/resourceGroups/" + j.cluster.resourceGroup() + "/providers/Microsoft.Compute/images/" + j.cluster.InfraID}
+func (b *builder) bootImage() machinev1beta1.Image {
+	switch market := b.image.Marketplace; {
+	case b.image.ID != "":
+		return machinev1beta1.Image{ResourceID: b.withinSubscription(b.image.ID)}
+	case b.cluster.isStack() && b.pool.OSImage == nil:
+		return machinev1beta1.Image{ResourceID: "/resourceGroups/" + b.cluster.resourceGroup() + "/providers/Microsoft.Compute/images/" + b.cluster.InfraID}
 	case market != nil:
 		image := machinev1beta1.Image{Publisher: market.Publisher, Offer: market.Offer, SKU: market.SKU, Version: market.Version, Type: machinev1beta1.AzureImageTypeMarketplaceNoPlan}
 		if market.PurchasePlan {
 			image.Type = machinev1beta1.AzureImageTypeMarketplaceWithPlan
 		}
 		return image
-	case j.image.URL == "" && j.securityType() == "":
-		j.Warn(check.Image, "no image is given, so Machine API's webhook will fill in its default")
+	case b.image.URL == "" && b.securityType() == "":
+		b.Warn(check.Image, "no image is given, so Machine API's webhook will fill in its default")
 		return machinev1beta1.Image{}
 	default:
-		return machinev1beta1.Image{ResourceID: names.AzureGalleryImage(j.cluster.resourceGroup(), j.cluster.InfraID, j.size.BootsGeneration2())}
+		return machinev1beta1.Image{ResourceID: names.AzureGalleryImage(b.cluster.resourceGroup(), b.cluster.InfraID, b.size.BootsGeneration2())}
 	}
 }
 
 // withinSubscription cuts the subscription off, since Machine API puts the cluster's own in front.
-func (j *job) withinSubscription(id string) string {
+func (b *builder) withinSubscription(id string) string {
 	rest, full := strings.CutPrefix(id, "/subscriptions/")
 	if !full {
 		return id
 	}
 	subscription, rest, _ := strings.Cut(rest, "/")
-	if own := j.cluster.SubscriptionID; own != "" && !strings.EqualFold(own, subscription) {
-		j.Warn(check.Image.Child("id"), "the image is in subscription "+subscription+", but Machine API will look for it in "+own)
+	if own := b.cluster.SubscriptionID; own != "" && !strings.EqualFold(own, subscription) {
+		b.Warn(check.Image.Child("id"), "the image is in subscription "+subscription+", but Machine API will look for it in "+own)
 	}
 	return "/" + rest
 }
 
-func (j *job) identity() string {
-	switch chosen := j.pool.Identity; {
+func (b *builder) identity() string {
+	switch chosen := b.pool.Identity; {
 	case chosen != nil && chosen.Type == IdentityNone:
 		return ""
 	case chosen != nil && len(chosen.UserAssignedIdentities) > 0:
 		own := chosen.UserAssignedIdentities[0]
 		return resourceID(own.Subscription, own.ResourceGroup, "Microsoft.ManagedIdentity/userAssignedIdentities", own.Name)
-	case chosen == nil && j.cluster.isStack():
-		return j.resources.Identity
+	case chosen == nil && b.cluster.isStack():
+		return b.resources.Identity
 	default:
-		return cmp.Or(j.resources.Identity, j.cluster.InfraID+"-identity")
+		return cmp.Or(b.resources.Identity, b.cluster.InfraID+"-identity")
 	}
 }
 
-func (j *job) securityType() machinev1beta1.SecurityTypes {
-	if j.pool.Settings == nil {
+func (b *builder) securityType() machinev1beta1.SecurityTypes {
+	if b.pool.Settings == nil {
 		return ""
 	}
-	return j.pool.Settings.SecurityType
+	return b.pool.Settings.SecurityType
 }
 
-func (j *job) securityProfile() *machinev1beta1.SecurityProfile {
-	if !j.pool.EncryptionAtHost && j.securityType() == "" {
+func (b *builder) securityProfile() *machinev1beta1.SecurityProfile {
+	if !b.pool.EncryptionAtHost && b.securityType() == "" {
 		return nil
 	}
-	profile := &machinev1beta1.SecurityProfile{Settings: machinev1beta1.SecuritySettings{SecurityType: j.securityType()}}
-	if j.pool.EncryptionAtHost {
+	profile := &machinev1beta1.SecurityProfile{Settings: machinev1beta1.SecuritySettings{SecurityType: b.securityType()}}
+	if b.pool.EncryptionAtHost {
 		profile.EncryptionAtHost = new(true)
 	}
-	switch j.securityType() {
+	switch b.securityType() {
 	case machinev1beta1.SecurityTypesConfidentialVM:
-		profile.Settings.ConfidentialVM = j.pool.Settings.ConfidentialVM
+		profile.Settings.ConfidentialVM = b.pool.Settings.ConfidentialVM
 	case machinev1beta1.SecurityTypesTrustedLaunch:
-		profile.Settings.TrustedLaunch = j.pool.Settings.TrustedLaunch
+		profile.Settings.TrustedLaunch = b.pool.Settings.TrustedLaunch
 	}
 	return profile
 }
 
-func (j *job) bootDiagnostics() *machinev1beta1.AzureBootDiagnostics {
-	switch given := j.pool.BootDiagnostics; {
-	case given == nil && j.ControlPlane, given != nil && given.Type == DiagnosticsManaged:
+func (b *builder) bootDiagnostics() *machinev1beta1.AzureBootDiagnostics {
+	switch given := b.pool.BootDiagnostics; {
+	case given == nil && b.ControlPlane, given != nil && given.Type == DiagnosticsManaged:
 		return &machinev1beta1.AzureBootDiagnostics{StorageAccountType: machinev1beta1.AzureManagedAzureDiagnosticsStorage}
 	case given != nil && given.Type == DiagnosticsUserManaged:
 		return &machinev1beta1.AzureBootDiagnostics{
 			StorageAccountType: machinev1beta1.CustomerManagedAzureDiagnosticsStorage,
-			CustomerManaged:    &machinev1beta1.AzureCustomerManagedBootDiagnostics{StorageAccountURI: "https://" + given.StorageAccountName + ".blob." + j.cluster.storageSuffix()},
+			CustomerManaged:    &machinev1beta1.AzureCustomerManagedBootDiagnostics{StorageAccountURI: "https://" + given.StorageAccountName + ".blob." + b.cluster.storageSuffix()},
 		}
 	default:
 		return nil

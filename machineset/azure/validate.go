@@ -26,178 +26,178 @@ var (
 )
 
 // validate holds the rules that do not depend on which zones are chosen.
-func (j *job) validate() {
-	j.validateCluster()
-	check.RequiredOneOf(&j.Errs, j.Path, "architecture", j.Pool.Architecture, machineset.AMD64, machineset.ARM64)
-	j.CheckSize(j.size, j.pool.SpotVMOptions != nil)
-	j.CheckImageFits(j.size, j.image, architectureByName)
-	j.validateImage()
-	j.validateOSDisk()
-	j.validateDataDisks()
-	j.validateSecurity()
-	j.validateIdentity()
-	j.validateDiagnostics()
-	check.OneOf(&j.Errs, j.Platform, "vmNetworkingType", j.pool.VMNetworkingType, AcceleratedNetworking, BasicNetworking)
-	if j.pool.VMNetworkingType == AcceleratedNetworking && j.size.VCPUs > 0 && !j.size.AcceleratedNetworking {
-		j.Errs.Invalid(j.Platform, "vmNetworkingType", j.pool.VMNetworkingType, j.size.Name+" does not support it; use Basic or another type")
+func (b *builder) validate() {
+	b.validateCluster()
+	check.RequiredOneOf(&b.Errs, b.Path, "architecture", b.Pool.Architecture, machineset.AMD64, machineset.ARM64)
+	b.CheckSize(b.size, b.pool.SpotVMOptions != nil)
+	b.CheckImageFits(b.size, b.image, architectureByName)
+	b.validateImage()
+	b.validateOSDisk()
+	b.validateDataDisks()
+	b.validateSecurity()
+	b.validateIdentity()
+	b.validateDiagnostics()
+	check.OneOf(&b.Errs, b.Platform, "vmNetworkingType", b.pool.VMNetworkingType, AcceleratedNetworking, BasicNetworking)
+	if b.pool.VMNetworkingType == AcceleratedNetworking && b.size.VCPUs > 0 && !b.size.AcceleratedNetworking {
+		b.Errs.Invalid(b.Platform, "vmNetworkingType", b.pool.VMNetworkingType, b.size.Name+" does not support it; use Basic or another type")
 	}
-	j.validateSpot()
-	j.CheckTags(j.cluster.UserTags, j.pool.UserTags, maxTags, objectionToTag)
+	b.validateSpot()
+	b.CheckTags(b.cluster.UserTags, b.pool.UserTags, maxTags, objectionToTag)
 }
 
-func (j *job) validateSpot() {
-	spot := j.pool.SpotVMOptions
-	if spot != nil && j.ControlPlane {
-		j.Errs.Forbidden(j.Platform, "spotVMOptions", "a control plane cannot run on spot machines")
+func (b *builder) validateSpot() {
+	spot := b.pool.SpotVMOptions
+	if spot != nil && b.ControlPlane {
+		b.Errs.Forbidden(b.Platform, "spotVMOptions", "a control plane cannot run on spot machines")
 	}
 	if spot == nil || spot.MaxPrice == nil {
 		return
 	}
 	// Comparing quantities exactly takes minutes if one has a huge exponent. Azure takes -1 for no cap.
 	if price := spot.MaxPrice.AsApproximateFloat64(); price <= 0 && price != -1 {
-		j.Errs.Invalid(j.Platform, "spotVMOptions.maxPrice", price, "must be dollars per hour above zero; leave it out for the on-demand price")
+		b.Errs.Invalid(b.Platform, "spotVMOptions.maxPrice", price, "must be dollars per hour above zero; leave it out for the on-demand price")
 	}
 }
 
-func (j *job) validateCluster() {
-	j.Errs.InfraID(j.cluster.InfraID)
-	if !regionName.MatchString(j.cluster.Region) {
-		j.Errs.Invalid(check.Cluster, "region", j.cluster.Region, "give the region's short name, such as eastus")
+func (b *builder) validateCluster() {
+	b.Errs.InfraID(b.cluster.InfraID)
+	if !regionName.MatchString(b.cluster.Region) {
+		b.Errs.Invalid(check.Cluster, "region", b.cluster.Region, "give the region's short name, such as eastus")
 	}
-	check.OneOf(&j.Errs, check.Cluster, "cloudName", j.cluster.CloudName,
+	check.OneOf(&b.Errs, check.Cluster, "cloudName", b.cluster.CloudName,
 		configv1.AzurePublicCloud, configv1.AzureUSGovernmentCloud, configv1.AzureChinaCloud, configv1.AzureGermanCloud, configv1.AzureStackCloud)
-	check.OneOf(&j.Errs, check.Cluster, "outboundType", j.cluster.OutboundType, LoadBalancer, NATGatewaySingleZone, NATGatewayMultiZone, UserDefinedRouting)
-	if j.cluster.OutboundType == UserDefinedRouting && j.cluster.VirtualNetwork == "" {
-		j.Errs.Required(check.Cluster, "virtualNetwork", "UserDefinedRouting needs a virtual network of your own")
+	check.OneOf(&b.Errs, check.Cluster, "outboundType", b.cluster.OutboundType, LoadBalancer, NATGatewaySingleZone, NATGatewayMultiZone, UserDefinedRouting)
+	if b.cluster.OutboundType == UserDefinedRouting && b.cluster.VirtualNetwork == "" {
+		b.Errs.Required(check.Cluster, "virtualNetwork", "UserDefinedRouting needs a virtual network of your own")
 	}
-	if j.cluster.Zoneless && len(j.cluster.Zones) > 0 {
-		j.Errs.Forbidden(check.Cluster, "zoneless", "the region's zones are listed; remove one of the two")
+	if b.cluster.Zoneless && len(b.cluster.Zones) > 0 {
+		b.Errs.Forbidden(check.Cluster, "zoneless", "the region's zones are listed; remove one of the two")
 	}
-	for i, zone := range j.cluster.Zones {
+	for i, zone := range b.cluster.Zones {
 		if !zoneName.MatchString(zone.Name) {
-			j.Errs.Invalid(check.Cluster.Child("zones").Index(i), "name", zone.Name, `must be a zone's number, such as "1"`)
+			b.Errs.Invalid(check.Cluster.Child("zones").Index(i), "name", zone.Name, `must be a zone's number, such as "1"`)
 		}
 		if len(zone.ComputeSubnets) > 0 {
-			j.Errs.Distinct(check.Cluster.Child("zones").Index(i), "computeSubnets", zone.ComputeSubnets, machineset.MaxFailureDomains)
+			b.Errs.Distinct(check.Cluster.Child("zones").Index(i), "computeSubnets", zone.ComputeSubnets, machineset.MaxFailureDomains)
 		}
 	}
-	j.Errs.Distinct(check.Cluster, "compute.subnets", j.cluster.Compute.Subnets, machineset.MaxFailureDomains)
-	j.Errs.Distinct(check.Cluster, "controlPlane.subnets", j.cluster.ControlPlane.Subnets, 1)
+	b.Errs.Distinct(check.Cluster, "compute.subnets", b.cluster.Compute.Subnets, machineset.MaxFailureDomains)
+	b.Errs.Distinct(check.Cluster, "controlPlane.subnets", b.cluster.ControlPlane.Subnets, 1)
 }
 
 // requireAll takes pairs of a field's name and its value.
-func (j *job) requireAll(path *field.Path, cure string, pairs ...string) {
+func (b *builder) requireAll(path *field.Path, cure string, pairs ...string) {
 	for i := 0; i+1 < len(pairs); i += 2 {
 		if pairs[i+1] == "" {
-			j.Errs.Required(path, pairs[i], cure)
+			b.Errs.Required(path, pairs[i], cure)
 		}
 	}
 }
 
-func (j *job) validateImage() {
+func (b *builder) validateImage() {
 	const cure = "a marketplace image needs publisher, offer, sku and version"
-	if own := j.pool.OSImage; own != nil {
-		path := j.Platform.Child("osImage")
-		j.requireAll(path, cure, "publisher", own.Publisher, "offer", own.Offer, "sku", own.SKU, "version", own.Version)
-		check.OneOf(&j.Errs, path, "plan", own.Plan, WithPurchasePlan, NoPurchasePlan)
-	} else if market := j.image.Marketplace; market != nil {
-		j.requireAll(check.Image.Child("marketplace"), cure, "publisher", market.Publisher, "offer", market.Offer, "sku", market.SKU, "version", market.Version)
+	if own := b.pool.OSImage; own != nil {
+		path := b.Platform.Child("osImage")
+		b.requireAll(path, cure, "publisher", own.Publisher, "offer", own.Offer, "sku", own.SKU, "version", own.Version)
+		check.OneOf(&b.Errs, path, "plan", own.Plan, WithPurchasePlan, NoPurchasePlan)
+	} else if market := b.image.Marketplace; market != nil {
+		b.requireAll(check.Image.Child("marketplace"), cure, "publisher", market.Publisher, "offer", market.Offer, "sku", market.SKU, "version", market.Version)
 	}
-	if id := j.image.ID; id != "" && (!strings.HasPrefix(id, "/") || !strings.Contains(strings.ToLower(id), "/resourcegroups/")) {
-		j.Errs.Invalid(check.Image, "id", id, "must start with /subscriptions/ or /resourceGroups/")
+	if id := b.image.ID; id != "" && (!strings.HasPrefix(id, "/") || !strings.Contains(strings.ToLower(id), "/resourcegroups/")) {
+		b.Errs.Invalid(check.Image, "id", id, "must start with /subscriptions/ or /resourceGroups/")
 	}
-	if j.image.Name != "" && j.image.ID == "" && j.image.Marketplace == nil && j.image.URL == "" {
-		j.Errs.Invalid(check.Image, "name", j.image.Name, "Azure does not find images by name; give a resource ID or a marketplace image")
+	if b.image.Name != "" && b.image.ID == "" && b.image.Marketplace == nil && b.image.URL == "" {
+		b.Errs.Invalid(check.Image, "name", b.image.Name, "Azure does not find images by name; give a resource ID or a marketplace image")
 	}
 }
 
-func (j *job) validateIdentity() {
-	identity := j.pool.Identity
+func (b *builder) validateIdentity() {
+	identity := b.pool.Identity
 	if identity == nil {
 		return
 	}
-	check.RequiredOneOf(&j.Errs, j.Platform, "identity.type", identity.Type, IdentityNone, IdentityUserAssigned)
-	path := j.Platform.Child("identity", "userAssignedIdentities")
+	check.RequiredOneOf(&b.Errs, b.Platform, "identity.type", identity.Type, IdentityNone, IdentityUserAssigned)
+	path := b.Platform.Child("identity", "userAssignedIdentities")
 	switch listed := identity.UserAssignedIdentities; {
 	case len(listed) == 0:
 	case identity.Type == IdentityNone:
-		j.Errs.Forbidden(path, "", "set type to UserAssigned, or list no identities")
-	case j.Errs.AtMost(path, "", len(listed), 1):
-		j.requireAll(path.Index(0), "an identity needs subscription, resourceGroup and name",
+		b.Errs.Forbidden(path, "", "set type to UserAssigned, or list no identities")
+	case b.Errs.AtMost(path, "", len(listed), 1):
+		b.requireAll(path.Index(0), "an identity needs subscription, resourceGroup and name",
 			"subscription", listed[0].Subscription, "resourceGroup", listed[0].ResourceGroup, "name", listed[0].Name)
 	}
 }
 
-func (j *job) validateDiagnostics() {
-	diagnostics := j.pool.BootDiagnostics
+func (b *builder) validateDiagnostics() {
+	diagnostics := b.pool.BootDiagnostics
 	if diagnostics == nil {
 		return
 	}
-	path := j.Platform.Child("bootDiagnostics")
-	check.RequiredOneOf(&j.Errs, path, "type", diagnostics.Type, DiagnosticsDisabled, DiagnosticsManaged, DiagnosticsUserManaged)
+	path := b.Platform.Child("bootDiagnostics")
+	check.RequiredOneOf(&b.Errs, path, "type", diagnostics.Type, DiagnosticsDisabled, DiagnosticsManaged, DiagnosticsUserManaged)
 	if diagnostics.Type == DiagnosticsUserManaged {
-		j.requireAll(path, "UserManaged needs resourceGroup and storageAccountName", "resourceGroup", diagnostics.ResourceGroup, "storageAccountName", diagnostics.StorageAccountName)
-		j.requireAll(check.Cluster, "give this cloud's storage DNS suffix, for UserManaged boot diagnostics", "storageSuffix", j.cluster.storageSuffix())
+		b.requireAll(path, "UserManaged needs resourceGroup and storageAccountName", "resourceGroup", diagnostics.ResourceGroup, "storageAccountName", diagnostics.StorageAccountName)
+		b.requireAll(check.Cluster, "give this cloud's storage DNS suffix, for UserManaged boot diagnostics", "storageSuffix", b.cluster.storageSuffix())
 	} else if diagnostics.StorageAccountName != "" {
-		j.Errs.Forbidden(path, "storageAccountName", "set type to UserManaged, or remove the account")
+		b.Errs.Forbidden(path, "storageAccountName", "set type to UserManaged, or remove the account")
 	}
 }
 
-func (j *job) validateSecurity() {
+func (b *builder) validateSecurity() {
 	var encryption machinev1beta1.SecurityEncryptionTypes
-	if profile := j.pool.OSDisk.SecurityProfile; profile != nil {
+	if profile := b.pool.OSDisk.SecurityProfile; profile != nil {
 		encryption = profile.SecurityEncryptionType
 	}
-	if j.pool.EncryptionAtHost && j.cluster.isStack() {
-		j.Errs.Forbidden(j.Platform, "encryptionAtHost", "Azure Stack Hub has no encryption at host; remove it")
+	if b.pool.EncryptionAtHost && b.cluster.isStack() {
+		b.Errs.Forbidden(b.Platform, "encryptionAtHost", "Azure Stack Hub has no encryption at host; remove it")
 	}
-	settings := j.pool.Settings
-	switch j.securityType() {
+	settings := b.pool.Settings
+	switch b.securityType() {
 	case machinev1beta1.SecurityTypesConfidentialVM:
-		j.validateConfidentialVM(encryption)
+		b.validateConfidentialVM(encryption)
 		return
 	case machinev1beta1.SecurityTypesTrustedLaunch:
 		if settings.TrustedLaunch == nil {
-			j.Errs.Required(j.Platform, "settings.trustedLaunch", "TrustedLaunch needs its uefiSettings")
+			b.Errs.Required(b.Platform, "settings.trustedLaunch", "TrustedLaunch needs its uefiSettings")
 		} else {
-			j.validateUEFI(j.Platform.Child("settings", "trustedLaunch", "uefiSettings"), settings.TrustedLaunch.UEFISettings)
+			b.validateUEFI(b.Platform.Child("settings", "trustedLaunch", "uefiSettings"), settings.TrustedLaunch.UEFISettings)
 		}
 	default:
 		if settings != nil && *settings != (machinev1beta1.SecuritySettings{}) {
-			check.RequiredOneOf(&j.Errs, j.Platform, "settings.securityType", settings.SecurityType,
+			check.RequiredOneOf(&b.Errs, b.Platform, "settings.securityType", settings.SecurityType,
 				machinev1beta1.SecurityTypesConfidentialVM, machinev1beta1.SecurityTypesTrustedLaunch)
 		}
 	}
 	if encryption != "" {
-		j.Errs.Forbidden(j.Platform, "osDisk.securityProfile", "needs settings.securityType ConfidentialVM")
+		b.Errs.Forbidden(b.Platform, "osDisk.securityProfile", "needs settings.securityType ConfidentialVM")
 	}
 }
 
-func (j *job) validateConfidentialVM(encryption machinev1beta1.SecurityEncryptionTypes) {
-	if j.pool.OSDisk.SecurityProfile == nil {
-		j.Errs.Required(j.Platform, "osDisk.securityProfile.securityEncryptionType", "a ConfidentialVM needs VMGuestStateOnly or DiskWithVMGuestState")
+func (b *builder) validateConfidentialVM(encryption machinev1beta1.SecurityEncryptionTypes) {
+	if b.pool.OSDisk.SecurityProfile == nil {
+		b.Errs.Required(b.Platform, "osDisk.securityProfile.securityEncryptionType", "a ConfidentialVM needs VMGuestStateOnly or DiskWithVMGuestState")
 	}
 	wholeDisk := encryption == machinev1beta1.SecurityEncryptionTypesDiskWithVMGuestState
-	if wholeDisk && j.pool.EncryptionAtHost {
-		j.Errs.Forbidden(j.Platform, "encryptionAtHost", "cannot be combined with DiskWithVMGuestState")
+	if wholeDisk && b.pool.EncryptionAtHost {
+		b.Errs.Forbidden(b.Platform, "encryptionAtHost", "cannot be combined with DiskWithVMGuestState")
 	}
-	if block := j.pool.Settings.ConfidentialVM; block == nil || block.UEFISettings == (machinev1beta1.UEFISettings{}) {
-		j.Errs.Required(j.Platform, "settings.confidentialVM", "a ConfidentialVM needs its uefiSettings, with virtualizedTrustedPlatformModule Enabled")
+	if block := b.pool.Settings.ConfidentialVM; block == nil || block.UEFISettings == (machinev1beta1.UEFISettings{}) {
+		b.Errs.Required(b.Platform, "settings.confidentialVM", "a ConfidentialVM needs its uefiSettings, with virtualizedTrustedPlatformModule Enabled")
 		return
 	}
-	path, uefi := j.Platform.Child("settings", "confidentialVM", "uefiSettings"), j.pool.Settings.ConfidentialVM.UEFISettings
-	j.validateUEFI(path, uefi)
+	path, uefi := b.Platform.Child("settings", "confidentialVM", "uefiSettings"), b.pool.Settings.ConfidentialVM.UEFISettings
+	b.validateUEFI(path, uefi)
 	if uefi.VirtualizedTrustedPlatformModule == machinev1beta1.VirtualizedTrustedPlatformModulePolicyDisabled {
-		j.Errs.Invalid(path, "virtualizedTrustedPlatformModule", uefi.VirtualizedTrustedPlatformModule, "a ConfidentialVM needs it Enabled")
+		b.Errs.Invalid(path, "virtualizedTrustedPlatformModule", uefi.VirtualizedTrustedPlatformModule, "a ConfidentialVM needs it Enabled")
 	}
 	if wholeDisk && uefi.SecureBoot == machinev1beta1.SecureBootPolicyDisabled {
-		j.Errs.Invalid(path, "secureBoot", uefi.SecureBoot, "DiskWithVMGuestState needs it Enabled")
+		b.Errs.Invalid(path, "secureBoot", uefi.SecureBoot, "DiskWithVMGuestState needs it Enabled")
 	}
 }
 
-func (j *job) validateUEFI(path *field.Path, uefi machinev1beta1.UEFISettings) {
-	check.OneOf(&j.Errs, path, "secureBoot", uefi.SecureBoot, "Enabled", "Disabled")
-	check.OneOf(&j.Errs, path, "virtualizedTrustedPlatformModule", uefi.VirtualizedTrustedPlatformModule, "Enabled", "Disabled")
+func (b *builder) validateUEFI(path *field.Path, uefi machinev1beta1.UEFISettings) {
+	check.OneOf(&b.Errs, path, "secureBoot", uefi.SecureBoot, "Enabled", "Disabled")
+	check.OneOf(&b.Errs, path, "virtualizedTrustedPlatformModule", uefi.VirtualizedTrustedPlatformModule, "Enabled", "Disabled")
 }
 
 func objectionToTag(key, value string) string {

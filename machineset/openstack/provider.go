@@ -38,41 +38,41 @@ func (p Provider) ImageQuery(pool machineset.Pool) machineset.ImageQuery {
 
 // Place implements [machineset.Provider].
 func (p Provider) Place(request machineset.Request) (machineset.Layout, field.ErrorList) {
-	j := p.newJob(request, false)
-	layout := j.layout(j.plan())
-	return layout, field.ErrorList(j.Errs)
+	b := p.newBuilder(request, false)
+	layout := b.layout(b.plan())
+	return layout, field.ErrorList(b.Errs)
 }
 
 // PlaceControlPlane implements [machineset.ControlPlaneProvider].
 func (p Provider) PlaceControlPlane(request machineset.Request) (machineset.ControlPlaneLayout, field.ErrorList) {
-	j := p.newJob(request, true)
-	if replicas := j.Pool.Replicas; replicas != nil && *replicas == 1 {
-		j.Errs.Invalid(j.Path, "replicas", *replicas, "OpenShift on OpenStack needs 3 or 5 control plane machines")
+	b := p.newBuilder(request, true)
+	if replicas := b.Pool.Replicas; replicas != nil && *replicas == 1 {
+		b.Errs.Invalid(b.Path, "replicas", *replicas, "OpenShift on OpenStack needs 3 or 5 control plane machines")
 	}
-	sites := j.plan()
-	layout := machineset.ControlPlaneLayout{Layout: j.layout(sites)}
+	sites := b.plan()
+	layout := machineset.ControlPlaneLayout{Layout: b.layout(sites)}
 	if len(sites) == 0 {
-		return layout, field.ErrorList(j.Errs)
+		return layout, field.ErrorList(b.Errs)
 	}
 	if len(sites) > 1 || sites[0] != (site{}) {
 		layout.FailureDomains = &machinev1.FailureDomains{Platform: configv1.OpenStackPlatformType}
 		for _, site := range sites {
 			domain := machinev1.OpenStackFailureDomain{AvailabilityZone: site.zone}
-			if j.pool.RootVolume != nil {
+			if b.pool.RootVolume != nil {
 				domain.RootVolume = &machinev1.RootVolume{AvailabilityZone: site.volumeZone, VolumeType: site.volumeType}
 			}
 			layout.FailureDomains.OpenStack = append(layout.FailureDomains.OpenStack, domain)
 		}
 	}
-	template := j.sharedSpec()
-	moveTo(template, site{}, j.serverGroup(site{}))
-	layout.ProviderSpec = j.Encode(template)
-	return layout, field.ErrorList(j.Errs)
+	template := b.sharedSpec()
+	moveTo(template, site{}, b.serverGroup(site{}))
+	layout.ProviderSpec = b.Encode(template)
+	return layout, field.ErrorList(b.Errs)
 }
 
-// A job places one pool. Its pool and cluster are shallow copies: read them only.
-type job struct {
-	placement.Job
+// A builder places one pool. Its pool and cluster are shallow copies: read them only.
+type builder struct {
+	placement.Builder
 	cluster   Cluster
 	resources Resources
 	pool      Pool
@@ -80,58 +80,57 @@ type job struct {
 	size      machineset.InstanceType
 }
 
-func (p Provider) newJob(request machineset.Request, controlPlane bool) *job {
-	j := &job{Job: placement.NewJob(request, controlPlane, p.Path, "openstack"), cluster: p.Cluster, resources: p.Cluster.Compute, pool: p.Pool, image: p.Image}
+func (p Provider) newBuilder(request machineset.Request, controlPlane bool) *builder {
+	b := &builder{Builder: placement.NewBuilder(request, controlPlane, p.Path, "openstack"), cluster: p.Cluster, resources: p.Cluster.Compute, pool: p.Pool, image: p.Image}
 	if controlPlane {
-		j.resources = p.Cluster.ControlPlane
+		b.resources = p.Cluster.ControlPlane
 	}
-	j.size = placement.InstanceType(p.Cluster.InstanceTypes, p.Pool.InstanceType)
-	return j
+	b.size = placement.InstanceType(p.Cluster.InstanceTypes, p.Pool.InstanceType)
+	return b
 }
 
 // plan validates the pool and returns its sites, or none if anything is wrong.
-func (j *job) plan() []site {
-	j.validate()
-	sites := j.sites()
-	if len(j.Errs) > 0 {
+func (b *builder) plan() []site {
+	b.validate()
+	sites := b.sites()
+	if len(b.Errs) > 0 {
 		return nil
 	}
 	return sites
 }
 
-func (j *job) layout(sites []site) machineset.Layout {
+func (b *builder) layout(sites []site) machineset.Layout {
 	if len(sites) == 0 {
 		return machineset.Layout{}
 	}
-	spec := j.sharedSpec()
+	spec := b.sharedSpec()
 	layout := machineset.Layout{
-		Cluster: machineset.Cluster{InfraID: j.cluster.InfraID, Platform: configv1.PlatformStatus{
+		Cluster: machineset.Cluster{InfraID: b.cluster.InfraID, Platform: configv1.PlatformStatus{
 			Type: configv1.OpenStackPlatformType,
 			OpenStack: &configv1.OpenStackPlatformStatus{
 				CloudName:            spec.CloudName,
-				APIServerInternalIPs: slices.Clone(j.cluster.APIVIPs),
-				IngressIPs:           slices.Clone(j.cluster.IngressVIPs),
-				LoadBalancer:         &configv1.OpenStackPlatformLoadBalancer{Type: cmp.Or(j.cluster.LoadBalancerType, configv1.LoadBalancerTypeOpenShiftManagedDefault)},
+				APIServerInternalIPs: slices.Clone(b.cluster.APIVIPs),
+				IngressIPs:           slices.Clone(b.cluster.IngressVIPs),
+				LoadBalancer:         &configv1.OpenStackPlatformLoadBalancer{Type: cmp.Or(b.cluster.LoadBalancerType, configv1.LoadBalancerTypeOpenShiftManagedDefault)},
 			},
 		}},
 		Path:              j.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
-		Scope:             machineset.Scope{Zones: slices.Clone(j.pool.Zones), Exact: true},
+		Scope:             machineset.Scope{Zones: slices.Clone(b.pool.Zones), Exact: true},
 		LabelSetsWithRole: true,
-		ImageArchitecture: j.image.Architecture,
+		ImageArchitecture: b.image.Architecture,
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CloudsSecret.Name},
-		Warnings:          j.Warnings,
 	}
 	for i, site := range sites {
-		group := j.serverGroup(site)
+		group := b.serverGroup(site)
 		moveTo(spec, site, group)
 		layout.Placements[i] = machineset.Placement{
 			FailureDomain: machineset.FailureDomain{Key: site.key(), Zone: site.zone},
 			NameSuffix:    strconv.Itoa(i),
-			ProviderSpec:  j.Encode(spec),
-			InstanceType:  j.size,
+			ProviderSpec:  b.Encode(spec),
+			InstanceType:  b.size,
 			ServerGroup:   group,
 		}
 	}
-	return layout
+	return b.Complete(layout)
 }

@@ -21,13 +21,13 @@ func ServerGroups(lists ...[]machineset.ServerGroup) []servergroup.Wanted {
 	return wanted
 }
 
-func (j *job) serverGroup(site site) *machineset.ServerGroup {
-	group := &machineset.ServerGroup{Policy: string(cmp.Or(j.pool.ServerGroupPolicy, servergroup.SoftAntiAffinity)), MaxServersPerHost: j.pool.MaxServersPerHost}
-	switch own := j.pool.ServerGroup; {
-	case own == nil && j.ControlPlane:
-		group.Name = defaultGroupName(j.cluster.InfraID, j.Pool.Name, "")
+func (b *builder) serverGroup(site site) *machineset.ServerGroup {
+	group := &machineset.ServerGroup{Policy: string(cmp.Or(b.pool.ServerGroupPolicy, servergroup.SoftAntiAffinity)), MaxServersPerHost: b.pool.MaxServersPerHost}
+	switch own := b.pool.ServerGroup; {
+	case own == nil && b.ControlPlane:
+		group.Name = defaultGroupName(b.cluster.InfraID, b.Pool.Name, "")
 	case own == nil:
-		group.Name = defaultGroupName(j.cluster.InfraID, j.Pool.Name, site.zone)
+		group.Name = defaultGroupName(b.cluster.InfraID, b.Pool.Name, site.zone)
 	case *own == servergroup.Filter{}:
 		return nil
 	default:

@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/poolwright/poolwright/internal/placement"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -24,31 +23,31 @@ func (s site) key() string {
 	return url.PathEscape(s.zone) + "/" + url.PathEscape(s.volumeZone) + "/" + url.PathEscape(s.volumeType)
 }
 
-func (j *job) sites() []site {
+func (b *builder) sites() []site {
 	var volume RootVolume
-	if j.pool.RootVolume != nil {
-		volume = *j.pool.RootVolume
+	if b.pool.RootVolume != nil {
+		volume = *b.pool.RootVolume
 	}
-	count, before := siteCount(j.pool.Zones, volume.Zones, volume.Types), len(j.Errs)
-	j.checkList("zones", j.pool.Zones, count, j.cluster.Zones)
-	j.checkList("rootVolume.zones", volume.Zones, count, j.cluster.VolumeZones)
-	j.checkList("rootVolume.types", volume.Types, count, nil)
-	if len(j.Errs) > before {
+	count, before := siteCount(b.pool.Zones, volume.Zones, volume.Types), len(b.Errs)
+	b.checkList("zones", b.pool.Zones, count, b.cluster.Zones)
+	b.checkList("rootVolume.zones", volume.Zones, count, b.cluster.VolumeZones)
+	b.checkList("rootVolume.types", volume.Types, count, nil)
+	if len(b.Errs) > before {
 		return nil
 	}
 	sites := make([]site, count)
 	for i := range sites {
-		sites[i] = site{zone: paired(j.pool.Zones, i), volumeZone: paired(volume.Zones, i), volumeType: paired(volume.Types, i)}
+		sites[i] = site{zone: paired(b.pool.Zones, i), volumeZone: paired(volume.Zones, i), volumeType: paired(volume.Types, i)}
 		if !slices.Contains(sites[:i], sites[i]) {
 			continue
 		}
 		switch {
-		case len(j.pool.Zones) > 1:
-			j.Errs = append(j.Errs, field.Duplicate(j.Platform.Child("zones").Index(i), sites[i].zone))
+		case len(b.pool.Zones) > 1:
+			b.Errs = append(b.Errs, field.Duplicate(b.Platform.Child("zones").Index(i), sites[i].zone))
 		case len(volume.Zones) > 1:
-			j.Errs = append(j.Errs, field.Duplicate(j.Platform.Child("rootVolume", "zones").Index(i), sites[i].volumeZone))
+			b.Errs = append(b.Errs, field.Duplicate(b.Platform.Child("rootVolume", "zones").Index(i), sites[i].volumeZone))
 		default:
-			j.Errs = append(j.Errs, field.Duplicate(j.Platform.Child("rootVolume", "types").Index(i), sites[i].volumeType))
+			b.Errs = append(b.Errs, field.Duplicate(b.Platform.Child("rootVolume", "types").Index(i), sites[i].volumeType))
 		}
 	}
 	return sites
@@ -71,15 +70,15 @@ func paired(list []string, i int) string {
 	return list[i%len(list)]
 }
 
-func (j *job) checkList(name string, list []string, count int, known []string) {
-	if !j.Errs.AtMost(j.Platform, name, len(list), machineset.MaxFailureDomains) {
+func (b *builder) checkList(name string, list []string, count int, known []string) {
+	if !b.Errs.AtMost(b.Platform, name, len(list), machineset.MaxFailureDomains) {
 		return
 	}
 	if len(list) > 1 && len(list) != count {
-		j.Errs.Invalid(j.Platform, name, list, fmt.Sprintf("give one for all zones, or one per zone (%d)", count))
+		b.Errs.Invalid(b.Platform, name, list, fmt.Sprintf("give one for all zones, or one per zone (%d)", count))
 	}
 	if i := slices.Index(list, ""); i >= 0 {
-		j.Errs.Required(j.Platform.Child(name).Index(i), "", "fill in or remove the empty item")
+		b.Errs.Required(b.Platform.Child(name).Index(i), "", "fill in or remove the empty item")
 	}
-	placement.Known(&j.Errs, j.Platform, name, list, known)
+	b.Known(name, list, known)
 }

@@ -26,28 +26,28 @@ func clusterTag(infraID string) string { return clusterIDKey + "=" + infraID }
 
 // sharedSpec is the provider spec before it is moved to a site. It shares memory
 // with the inputs, and leaves the package only as JSON.
-func (j *job) sharedSpec() *providerSpec {
-	infraID := j.cluster.InfraID
+func (b *builder) sharedSpec() *providerSpec {
+	infraID := b.cluster.InfraID
 	spec := &providerSpec{
 		TypeMeta:       metav1.TypeMeta{APIVersion: "machine.openshift.io/v1alpha1", Kind: providerspec.OpenStackKind},
-		CloudName:      cmp.Or(j.cluster.CloudName, "openstack"),
-		CloudsSecret:   &corev1.SecretReference{Name: cmp.Or(j.cluster.CredentialsSecret, "openstack-cloud-credentials"), Namespace: names.MachineAPINamespace},
-		UserDataSecret: &corev1.SecretReference{Name: j.UserDataSecret(j.resources.UserDataSecret)},
-		Flavor:         j.pool.InstanceType,
-		ConfigDrive:    new(j.cluster.ConfigDrive),
-		Trunk:          j.cluster.Trunk,
-		Ports:          j.pool.AdditionalPorts,
-		SecurityGroups: j.securityGroups(),
-		Tags:           append([]string{clusterTag(infraID)}, j.pool.Tags...),
-		ServerMetadata: map[string]string{nameKey: infraID + "-" + j.Kind(), clusterIDKey: infraID},
+		CloudName:      cmp.Or(b.cluster.CloudName, "openstack"),
+		CloudsSecret:   &corev1.SecretReference{Name: cmp.Or(b.cluster.CredentialsSecret, "openstack-cloud-credentials"), Namespace: names.MachineAPINamespace},
+		UserDataSecret: &corev1.SecretReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},
+		Flavor:         b.pool.InstanceType,
+		ConfigDrive:    new(b.cluster.ConfigDrive),
+		Trunk:          b.cluster.Trunk,
+		Ports:          b.pool.AdditionalPorts,
+		SecurityGroups: b.securityGroups(),
+		Tags:           append([]string{clusterTag(infraID)}, b.pool.Tags...),
+		ServerMetadata: map[string]string{nameKey: infraID + "-" + b.Kind(), clusterIDKey: infraID},
 	}
-	maps.Copy(spec.ServerMetadata, j.pool.ServerMetadata)
-	spec.Networks, spec.PrimarySubnet = j.clusterNetworks()
-	for _, id := range j.pool.AdditionalNetworkIDs {
+	maps.Copy(spec.ServerMetadata, b.pool.ServerMetadata)
+	spec.Networks, spec.PrimarySubnet = b.clusterNetworks()
+	for _, id := range b.pool.AdditionalNetworkIDs {
 		spec.Networks = append(spec.Networks, machinev1alpha1.NetworkParam{UUID: id, NoAllowedAddressPairs: true})
 	}
-	image := cmp.Or(j.image.Name, names.GlanceImage(infraID))
-	if volume := j.pool.RootVolume; volume != nil {
+	image := cmp.Or(b.image.Name, names.GlanceImage(infraID))
+	if volume := b.pool.RootVolume; volume != nil {
 		spec.RootVolume = &machinev1alpha1.RootVolume{SourceUUID: image, Size: int(volume.SizeGiB)}
 	} else {
 		spec.Image = image
@@ -65,28 +65,28 @@ func moveTo(spec *providerSpec, site site, group *machineset.ServerGroup) {
 	}
 }
 
-func (j *job) clusterNetworks() (networks []machinev1alpha1.NetworkParam, primarySubnet string) {
-	if len(j.cluster.Networks) > 0 {
-		return slices.Clip(j.cluster.Networks), j.cluster.PrimarySubnet
+func (b *builder) clusterNetworks() (networks []machinev1alpha1.NetworkParam, primarySubnet string) {
+	if len(b.cluster.Networks) > 0 {
+		return slices.Clip(b.cluster.Networks), b.cluster.PrimarySubnet
 	}
-	port := j.cluster.Port
+	port := b.cluster.Port
 	if port == nil {
-		tagged := machinev1alpha1.SubnetParam{Filter: machinev1alpha1.SubnetFilter{Tags: clusterTag(j.cluster.InfraID)}}
-		return []machinev1alpha1.NetworkParam{{Subnets: []machinev1alpha1.SubnetParam{tagged}}}, j.cluster.PrimarySubnet
+		tagged := machinev1alpha1.SubnetParam{Filter: machinev1alpha1.SubnetFilter{Tags: clusterTag(b.cluster.InfraID)}}
+		return []machinev1alpha1.NetworkParam{{Subnets: []machinev1alpha1.SubnetParam{tagged}}}, b.cluster.PrimarySubnet
 	}
 	network := machinev1alpha1.NetworkParam{Filter: machinev1alpha1.Filter{ID: port.Network.ID, Name: port.Network.Name}}
 	for _, address := range port.FixedIPs {
 		network.Subnets = append(network.Subnets, machinev1alpha1.SubnetParam{Filter: machinev1alpha1.SubnetFilter{ID: address.Subnet.ID, Name: address.Subnet.Name}})
 	}
-	return []machinev1alpha1.NetworkParam{network}, cmp.Or(j.cluster.PrimarySubnet, port.FixedIPs[0].Subnet.ID)
+	return []machinev1alpha1.NetworkParam{network}, cmp.Or(b.cluster.PrimarySubnet, port.FixedIPs[0].Subnet.ID)
 }
 
-func (j *job) securityGroups() []machinev1alpha1.SecurityGroupParam {
-	groups := slices.Clip(j.resources.SecurityGroups)
+func (b *builder) securityGroups() []machinev1alpha1.SecurityGroupParam {
+	groups := slices.Clip(b.resources.SecurityGroups)
 	if len(groups) == 0 {
-		groups = []machinev1alpha1.SecurityGroupParam{{Name: j.cluster.InfraID + "-" + j.Kind()}}
+		groups = []machinev1alpha1.SecurityGroupParam{{Name: b.cluster.InfraID + "-" + b.Kind()}}
 	}
-	for _, id := range j.pool.AdditionalSecurityGroupIDs {
+	for _, id := range b.pool.AdditionalSecurityGroupIDs {
 		groups = append(groups, machinev1alpha1.SecurityGroupParam{UUID: id})
 	}
 	return groups

@@ -75,7 +75,9 @@ func (w *world) randomSet(random *rand.Rand) *object {
 var specEvents = []event{
 	{"type", func(w *world, random *rand.Rand) { w.instanceType = w.cloud.types[random.IntN(2)] }},
 	{"tags", func(w *world, random *rand.Rand) { w.tags = randomPairs("tag-", random) }},
-	{"labels", func(w *world, random *rand.Rand) { w.pool.NodeLabels = randomPairs("node-role.kubernetes.io/r", random) }},
+	{"labels", func(w *world, random *rand.Rand) {
+		w.pool.NodeLabels = randomPairs("node-role.kubernetes.io/r", random)
+	}},
 	{"taints", func(w *world, random *rand.Rand) {
 		w.pool.Taints = []corev1.Taint{{Key: fmt.Sprint("taint-", random.IntN(3)), Effect: "NoSchedule"}}
 	}},

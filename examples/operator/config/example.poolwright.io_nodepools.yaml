@@ -79,6 +79,104 @@ spec:
                 x-kubernetes-validations:
                 - message: min must not exceed max
                   rule: self.min <= self.max
+              bootstrapConfigRef:
+                description: |-
+                  BootstrapConfigRef names the template from which a bootstrap provider makes each
+                  machine's user data, in place of a Secret. It needs management ClusterAPI.
+                properties:
+                  apiGroup:
+                    description: APIGroup has no version, as in bootstrap.cluster.x-k8s.io.
+                    maxLength: 253
+                    type: string
+                  kind:
+                    description: Kind is a template's, such as KubeadmConfigTemplate.
+                    maxLength: 63
+                    type: string
+                  name:
+                    maxLength: 253
+                    type: string
+                required:
+                - apiGroup
+                - kind
+                - name
+                type: object
+              deletion:
+                description: Deletion says which machines go first, and how long they
+                  may take.
+                properties:
+                  nodeDeletionTimeoutSeconds:
+                    description: NodeDeletionTimeoutSeconds limits the attempts to
+                      delete the Node object. The default is 10.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  nodeDrainTimeoutSeconds:
+                    description: NodeDrainTimeoutSeconds limits the time spent draining
+                      a Node. The default is no limit.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  nodeVolumeDetachTimeoutSeconds:
+                    description: NodeVolumeDetachTimeoutSeconds limits the wait for
+                      a Node's volumes to detach. The default is no limit.
+                    format: int32
+                    minimum: 0
+                    type: integer
+                  order:
+                    description: |-
+                      Order says which machines a shrinking set deletes first, after those that
+                      have failed or are marked for deletion. The default is Random.
+                    enum:
+                    - Random
+                    - Newest
+                    - Oldest
+                    type: string
+                type: object
+              healthCheck:
+                description: HealthCheck replaces machines whose Nodes stay unhealthy,
+                  even when it is empty.
+                properties:
+                  maxUnhealthy:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      MaxUnhealthy stops replacements while more of the pool's machines than this
+                      are unhealthy. It is a count or a percentage, and the default is 100%.
+                    x-kubernetes-int-or-string: true
+                  nodeStartupTimeout:
+                    description: |-
+                      NodeStartupTimeout is how long a machine may go without a Node. The default
+                      is ten minutes, and zero sets no limit.
+                    type: string
+                  unhealthyConditions:
+                    description: |-
+                      UnhealthyConditions each make a machine unhealthy once its Node has had them
+                      for their timeout. The default is Ready being False or Unknown for five minutes.
+                    items:
+                      description: |-
+                        UnhealthyCondition represents a Node condition type and value with a timeout
+                        specified as a duration.  When the named condition has been in the given
+                        status for at least the timeout value, a node is considered unhealthy.
+                      properties:
+                        status:
+                          minLength: 1
+                          type: string
+                        timeout:
+                          description: |-
+                            Expects an unsigned duration string of decimal numbers each with optional
+                            fraction and a unit suffix, eg "300ms", "1.5h" or "2h45m".
+                            Valid time units are "ns", "us" (or "µs"), "ms", "s", "m", "h".
+                          pattern: ^([0-9]+(\.[0-9]+)?(ns|us|µs|ms|s|m|h))+$
+                          type: string
+                        type:
+                          minLength: 1
+                          type: string
+                      type: object
+                    maxItems: 100
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               image:
                 description: Image is what the machines boot.
                 properties:
@@ -126,6 +224,12 @@ spec:
                       only a URL, machines boot the image under the name that the installer gives that upload.
                     type: string
                 type: object
+              kubernetesVersion:
+                description: |-
+                  KubernetesVersion, such as v1.34.2, is the version of the machines' kubelet.
+                  It needs management ClusterAPI.
+                maxLength: 256
+                type: string
               machineLabels:
                 additionalProperties:
                   type: string
@@ -152,6 +256,15 @@ spec:
                   type: string
                 description: NodeLabels go on the Nodes.
                 type: object
+              operatingSystem:
+                description: |-
+                  OperatingSystem Windows gives the machines the labels, user data and short
+                  names that the Windows Machine Config Operator needs. They need an image of
+                  your own. The default is Linux.
+                enum:
+                - Linux
+                - Windows
+                type: string
               osStream:
                 description: |-
                   OSStream, such as rhel-10, labels the sets and machines with the operating
@@ -992,6 +1105,27 @@ spec:
                       may be missing. The default is 0.
                     x-kubernetes-int-or-string: true
                 type: object
+              setNames:
+                description: |-
+                  SetNames keeps the names of sets that were made before the pool. Each cloud's
+                  Learn fills it in where Build would choose other names.
+                properties:
+                  byFailureDomain:
+                    additionalProperties:
+                      type: string
+                    description: ByFailureDomain maps a failure domain's key to the
+                      name of its set.
+                    maxProperties: 100
+                    type: object
+                  pool:
+                    description: |-
+                      Pool is the name of the pool that these sets make up. A pool of any other
+                      name ignores them, so a renamed copy of a pool gets sets of its own.
+                    type: string
+                required:
+                - byFailureDomain
+                - pool
+                type: object
               taints:
                 description: Taints go on the Nodes. A taint is known by its key and
                   effect.
@@ -1023,6 +1157,11 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              userDataSecret:
+                description: UserDataSecret names the Secret that machines boot from,
+                  in place of the cluster's.
+                maxLength: 253
+                type: string
             required:
             - image
             type: object

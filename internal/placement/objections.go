@@ -1,0 +1,63 @@
+package placement
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// Warn notes something that is valid but may surprise. A repeat is left out.
+func (b *Builder) Warn(path *field.Path, message string) {
+	b.warn(machineset.Warning{Field: path.String(), Message: message})
+}
+
+func (b *Builder) warn(warning machineset.Warning) {
+	if !slices.Contains(b.Warnings, warning) {
+		b.Warnings = append(b.Warnings, warning)
+	}
+}
+
+// Advise reports what the installer refuses although machines would start. It is
+// an error, or in a lenient build a warning.
+func (b *Builder) Advise(problem *field.Error) { b.object(problem, b.Lenient) }
+
+// Restrict reports that the facts allow no new machines in any zone. It is an
+// error, or for a running pool a warning and every placement's Restriction. It
+// returns whether the pool is running, and so must be placed all the same.
+func (b *Builder) Restrict(problem *field.Error) bool {
+	if !b.Tolerate(problem) {
+		return false
+	}
+	b.restriction = cmp.Or(b.restriction, problem.Error())
+	return true
+}
+
+// RestrictZone is Restrict for the placements in one zone.
+func (b *Builder) RestrictZone(zone string, problem *field.Error) bool {
+	if !b.Tolerate(problem) {
+		return false
+	}
+	if b.zoneRestrictions == nil {
+		b.zoneRestrictions = map[string]string{}
+	}
+	b.zoneRestrictions[zone] = cmp.Or(b.zoneRestrictions[zone], problem.Error())
+	return true
+}
+
+// Tolerate is Restrict for a caller that knows which placements are meant, and
+// sets their Restriction itself.
+func (b *Builder) Tolerate(problem *field.Error) bool {
+	return b.object(problem, b.Running && !b.ControlPlane) // a control plane has no set to hold back
+}
+
+func (b *Builder) object(problem *field.Error, tolerated bool) bool {
+	if tolerated {
+		b.warn(machineset.Warning{Field: problem.Field, Message: problem.ErrorBody()})
+	} else {
+		b.Errs = append(b.Errs, problem)
+	}
+	return tolerated
+}

@@ -1,0 +1,34 @@
+package placement
+
+import "slices"
+
+// Or returns the value that the pool or its facts state. If that is the zero
+// value, it returns the default and notes the provider spec's path as unstated.
+func Or[T comparable](b *Builder, path string, stated, byDefault T) T {
+	if stated != *new(T) {
+		return stated
+	}
+	b.Unstated(path)
+	return byDefault
+}
+
+// Unstated notes paths in every provider spec whose values neither the pool nor its facts gave.
+func (b *Builder) Unstated(paths ...string) { b.unstated = appendNew(b.unstated, paths) }
+
+// Cleared notes paths that every provider spec leaves out because the pool says "off" or "none".
+func (b *Builder) Cleared(paths ...string) { b.cleared = appendNew(b.cleared, paths) }
+
+// Defaulted notes paths in every provider spec that were chosen from facts that can move or go missing.
+func (b *Builder) Defaulted(paths ...string) { b.defaulted = appendNew(b.defaulted, paths) }
+
+func appendNew(list, paths []string) []string {
+	for _, path := range paths {
+		if !slices.Contains(list, path) {
+			list = append(list, path)
+		}
+	}
+	return list
+}
+
+// join shares common's memory if a placement has no paths of its own. Build copies the result.
+func join(common, own []string) []string { return appendNew(slices.Clip(common), own) }
