@@ -119,7 +119,7 @@ func (b *builder) layout(sites []site) machineset.Layout {
 			Type: configv1.AWSPlatformType,
 			AWS:  &configv1.AWSPlatformStatus{Region: b.cluster.Region, IPFamily: cmp.Or(b.cluster.IPFamily, configv1.IPv4)},
 		}},
-		Path:              j.Platform.String(),
+		Path:              b.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
 		Scope:             machineset.Scope{Zones: slices.Clone(b.pool.Zones)},
 		DefaultRole:       b.Pool.Name,

@@ -114,7 +114,7 @@ func (b *builder) layout() (machineset.Layout, *providerSpec) {
 				NetworkResourceGroupName: spec.NetworkResourceGroup,
 			},
 		}},
-		Path:              j.Platform.String(),
+		Path:              b.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
 		Scope:             machineset.Scope{Zones: slices.Clone(b.pool.Zones)},
 		LabelSetsWithRole: true,

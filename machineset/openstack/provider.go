@@ -114,7 +114,7 @@ func (b *builder) layout(sites []site) machineset.Layout {
 				LoadBalancer:         &configv1.OpenStackPlatformLoadBalancer{Type: cmp.Or(b.cluster.LoadBalancerType, configv1.LoadBalancerTypeOpenShiftManagedDefault)},
 			},
 		}},
-		Path:              j.Platform.String(),
+		Path:              b.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
 		Scope:             machineset.Scope{Zones: slices.Clone(b.pool.Zones), Exact: true},
 		LabelSetsWithRole: true,
