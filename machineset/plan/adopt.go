@@ -1,98 +1,93 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
-	configv1 "github.com/openshift/api/config/v1"
-
-	"github.com/poolwright/poolwright/internal/canonical"
 	"github.com/poolwright/poolwright/internal/names"
-	"github.com/poolwright/poolwright/internal/providerspec"
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
 )
 
 const hivePoolLabel = "hive.openshift.io/machine-pool"
 
+// isVacant says that a domain is to get a set, and has none.
+func (d domain) isVacant() bool { return d.live == nil && d.hold != holdEverything }
+
 // adopt gives the failure domains that have no set the ones that the caller asked for.
-func (p *pool) adopt() {
-	if p.deleted() {
+func (m *matcher) adopt() {
+	if m.deleted() {
 		return
 	}
-	for _, name := range p.options.AdoptNames[p.key.name] {
-		p.adoptListed(p.setKind.named(name))
+	for _, name := range m.options.AdoptNames[m.key.name] {
+		m.adoptListed(m.setKind.named(name))
 	}
-	for _, m := range p.members {
-		if !p.options.Adopt || m.live != nil || m.blocked {
-			continue
-		}
-		if set := p.index.byID[p.setID(m)]; set != nil && !p.index.isOurs(set) {
-			p.adoptAs(m, set)
+	for i := range m.domains {
+		d := &m.domains[i]
+		if set := m.objects.get(d.id); m.options.Adopt && d.isVacant() && set != nil && !m.objects.isOurs(set) {
+			m.adoptAs(d, set)
 		}
 	}
-	p.adopting = slices.ContainsFunc(p.members, func(m *member) bool { return m.adopted })
-	p.noteUnknownNames()
+	m.noteUnknownNames()
 }
 
 // noteUnknownNames catches a misspelling while it matters. Later the name may be that of a set which has left.
-func (p *pool) noteUnknownNames() {
-	if !slices.ContainsFunc(p.members, func(m *member) bool { return m.live == nil }) {
+func (m *matcher) noteUnknownNames() {
+	if !slices.ContainsFunc(m.domains, func(d domain) bool { return d.live == nil }) {
 		return
 	}
-	for _, name := range p.options.AdoptNames[p.key.name] {
-		if id := p.setKind.named(name); p.index.byID[id] == nil {
-			p.note(Kept, ReasonNotAdoptable, id, "there is no such set to adopt, so the pool makes its own; check the name, or take it off the list")
+	for _, name := range m.options.AdoptNames[m.key.name] {
+		if id := m.setKind.named(name); m.objects.get(id) == nil {
+			m.notes.add(Kept, ReasonNotAdoptable, id,
+				"there is no such set to adopt, so the pool makes its own; check the name, or take it off the list")
 		}
 	}
 }
 
-func (p *pool) adoptListed(id objectID) {
-	set := p.index.byID[id]
-	if set == nil || p.index.isOurs(set) && set.pool() == p.key {
+func (m *matcher) adoptListed(id objectID) {
+	set := m.objects.get(id)
+	if set == nil || m.objects.isOurs(set) && set.pool() == m.key {
 		return
 	}
-	for _, m := range p.members {
-		if m.want != nil && m.live == nil && !m.blocked && p.isAt(m, set) {
-			p.adoptAs(m, set)
+	for i := range m.domains {
+		if d := &m.domains[i]; d.isVacant() && m.isAt(d, set) {
+			m.adoptAs(d, set)
 			return
 		}
 	}
-	p.note(Refused, ReasonNotAdoptable, id, "the set is in none of the pool's failure domains that lack one; add its zone to the pool, or take it off the list")
+	m.notes.add(Refused, ReasonNotAdoptable, id,
+		"the set is in none of the pool's failure domains that lack one; add its zone to the pool, or take it off the list")
 }
 
-func (p *pool) adoptAs(m *member, set *item) {
-	obstacle := p.obstacle(set)
+func (m *matcher) adoptAs(d *domain, set *item) {
+	obstacle := m.obstacle(set)
 	architecture, _ := machineset.ParseArchitecture(names.CapacityArchitecture(set.GetAnnotations()))
-	switch err := p.checkReadable(set); {
+	switch err := m.checkReadable(set); {
 	case obstacle != "":
-	case p.index.isMirror(set):
+	case m.objects.isMirror(set):
 		obstacle = "it is paused or only mirrors its twin in the other API"
 	case err != nil:
 		obstacle = err.Error()
-	case !p.isAt(m, set):
-		obstacle = fmt.Sprintf("it is not in failure domain %q", m.domain.Key)
-	case architecture != "" && architecture != p.result.Pool.Architecture:
+	case !m.isAt(d, set):
+		obstacle = fmt.Sprintf("it is not in failure domain %q", d.Key)
+	case architecture != "" && architecture != m.result.Pool.Architecture:
 		// The next plan would give it the pool's image, and keep an instance type that cannot boot that.
 		obstacle = fmt.Sprintf("its machines are %s, as its annotation %s says, and the pool's are %s; give the pool that architecture",
-			architecture, names.CapacityLabels, p.result.Pool.Architecture)
+			architecture, names.CapacityLabels, m.result.Pool.Architecture)
 	}
 	if obstacle != "" {
-		p.block(m, Refused, ReasonNotAdoptable, set.id, "the set cannot be adopted: "+obstacle)
+		m.holdAll(d, Refused, ReasonNotAdoptable, set.id, "the set cannot be adopted: "+obstacle)
 		return
 	}
-	if template := p.index.byID[set.templateID()]; template != nil && m.want.template != nil && !p.index.isOurs(template) && p.obstacle(template) == "" {
-		p.mark(m, template, record{Fields: merge.FieldsOf(p.owned(m, m.want.template))})
+	template := m.objects.get(set.templateID())
+	if template != nil && d.want.template != nil && !m.objects.isOurs(template) && m.obstacle(template) == "" {
+		m.mark(d.Key, template, record{Fields: merge.FieldsOf(m.owned(d.Key, d.want.template))})
 	}
 	// The record names what the pool asks for, since from now on that is ours to withdraw.
-	m.live, m.adopted = set, true
-	rename(m.want.set, set.id.name)
-	p.mark(m, set, record{
-		Zone: m.domain.Zone, Architecture: p.result.Pool.Architecture, Autoscaled: p.autoscaled && set.id.isClusterAPI(),
-		Fields: merge.FieldsOf(p.ownedOfSet(m)), MachineSpec: p.specFields(m),
-	})
-	p.attach(m, set)
+	m.attach(d, m.mark(d.Key, set, record{
+		Zone: d.Zone, Architecture: m.result.Pool.Architecture, Autoscaled: m.autoscaled && set.id.isClusterAPI(),
+		Fields: merge.FieldsOf(m.ownedOfSet(d.want, set)), MachineSpec: d.want.specFields(),
+	}))
 }
 
 // obstacle says why an object is someone else's, or returns "".
@@ -119,60 +114,15 @@ func (p *pool) obstacle(it *item) string {
 	return ""
 }
 
-// mark writes our marks, and from then on treats the object as if that had been done.
-func (p *pool) mark(m *member, it *item, r record) {
-	marked := it.DeepCopy()
-	p.stamp(m, it.id, marked.Object)
+// mark adds the write that makes an object ours, and returns the object as it will then be.
+func (m *matcher) mark(domainKey string, it *item, r record) *item {
+	marked := newItem(it.DeepCopy())
+	m.stamp(domainKey, it.id, marked.Object)
 	r.store(marked.Object)
-	p.write(preparing, Write{
+	m.marks = append(m.marks, Write{
 		Action: Update, Object: marked.DeepCopy(), Reason: ReasonAdopted, Message: "only marks it as ours",
 		Fields: merge.Paths(it.Object, marked.Object), Effect: NoMachines,
 	})
-	it.Unstructured = marked
-	p.index.byPool[p.key] = append(p.index.byPool[p.key], it)
-}
-
-// isAt says that a set, which may have no marks, runs its machines in a member's failure domain.
-func (p *pool) isAt(m *member, set *item) bool {
-	template := p.index.byID[set.templateID()]
-	live, want := siteOf(set, template), siteOf(m.want.set, m.want.template)
-	if want.zone != m.domain.Zone {
-		// This is a cloud whose zones we cannot find, so nothing less than the same spec will do.
-		kind, spec := specOf(m.want.set, m.want.template)
-		_, liveSpec := specOf(set, template)
-		return len(canonical.Diff(kind, liveSpec, spec)) == 0
-	}
-	if !slices.ContainsFunc(p.members, func(other *member) bool {
-		return other != m && other.want != nil && other.domain.Zone == m.domain.Zone
-	}) {
-		live.subnet = want.subnet
-	}
-	return live == want
-}
-
-// A site is where a set's own spec puts its machines.
-type site struct{ zone, subnet, volumeZone, volumeType string }
-
-func siteOf(set, template *item) site {
-	kind, spec := specOf(set, template)
-	first := func(paths ...string) string {
-		for _, text := range paths {
-			switch value := parsePath(text).get(spec).(type) {
-			case string, int64:
-				if value != "" {
-					return fmt.Sprint(value)
-				}
-			}
-		}
-		return ""
-	}
-	found := site{
-		zone:   cmp.Or(parsePath("spec.template.spec.failureDomain").text(set.Object), first("placement.availabilityZone", "zone", "availabilityZone", "failureDomain")),
-		subnet: first("subnet", "networkInterfaces[0].subnetName", "subnetName"),
-	}
-	if providerspec.Platform(kind) == configv1.OpenStackPlatformType {
-		found.volumeZone = first("rootVolume.availabilityZone", "rootVolume.availabilityZone.name")
-		found.volumeType = first("rootVolume.volumeType", "rootVolume.type")
-	}
-	return found
+	m.objects.adopted[it.id] = marked
+	return marked
 }

@@ -2,18 +2,36 @@
 // writes that an operator should make, in order and with their reasons. It does no I/O.
 //
 // List the [Kinds], call [Diff], and make the [Plan]'s writes one after another.
-// Stop at the first that fails and plan again: a plan is safe to abandon at any
-// point, and once it has been applied the next one is empty.
+// Stop at the first that fails and plan again. What a plan leaves undone is in its notes.
 //
-// The rules lean one way: when in doubt, keep the machine.
+// # Algorithm
+//
+// A plan is made in six stages. Each sees all the pools, returns a value, and
+// changes nothing that an earlier stage returned.
+//
+//  1. Read checks the pools, and indexes the live objects without copying them.
+//  2. Match gives each failure domain its live set or a free name, adopts the sets
+//     that it was asked to, and finds the domain's hold: none, its size, or everything.
+//  3. Spec merges each built machine spec into the live one, and chooses the
+//     template that holds the result.
+//  4. Size turns the pool's bounds and the live counts into each set's replicas and
+//     bounds, and says which machines are awaited.
+//  5. Render makes the writes and notes. The templates that no set will refer to
+//     are deleted.
+//  6. Order sorts the writes into phases. A pool that adopts keeps only its marks,
+//     and its other writes become notes.
+//
+// # Invariants
 //
 //   - Only the pools that were given, or named in [Options.Delete], are touched.
 //   - A set is known by its owner, cluster, pool and failure domain, and keeps its
 //     name and selector. An object that is not ours is never written.
+//   - A stage can tighten a domain's hold, and never loosens it.
 //   - Facts and defaults can move without moving machines.
 //   - Machines that change zones are added first, and removed once the new ones are ready.
 //   - Meanings are compared, not encodings. Other people's fields stay.
-//
-// What a plan leaves undone is in its notes. The marks and the record that it
-// stores on objects stay readable by later releases; docs/plan.md has their format.
+//   - A plan can be abandoned after any write. Once it has been applied the next
+//     one is empty, unless it adopted sets or the cluster has changed.
+//   - The marks and the record that a plan stores on objects stay readable by later
+//     releases; docs/plan.md has their format.
 package plan

@@ -36,22 +36,22 @@ var effectPhrases = map[Effect]string{
 }
 
 // describeUpdate says why a set is updated, and what that does to machines.
-func (m *member) describeUpdate(set *unstructured.Unstructured, fields []string) Write {
-	w := Write{Action: Update, Object: set, Fields: fields, Reason: ReasonScaled, Effect: NoMachines, Machines: m.next.replicas - m.now.replicas}
+func (d sizedDomain) describeUpdate(set *unstructured.Unstructured, fields []string) Write {
+	w := Write{Action: Update, Object: set, Fields: fields, Reason: ReasonScaled, Effect: NoMachines, Machines: d.size.Next.Replicas - d.now.Replicas}
 	if fields[0] == recordField && len(fields) == 1 {
 		w.Reason, w.Message = ReasonRecorded, recordedMessage
 		return w
 	}
 	var phrases []string
 	if w.Machines != 0 {
-		phrases = append(phrases, fmt.Sprintf("scales from %d to %d", m.now.replicas, m.next.replicas))
+		phrases = append(phrases, fmt.Sprintf("scales from %d to %d", d.now.Replicas, d.size.Next.Replicas))
 		if w.Effect = NewMachines; w.Machines < 0 {
 			w.Effect = RunningMachines
 		}
 	}
 	for strength, effect := range effectsByStrength {
 		if !slices.ContainsFunc(fields, func(field string) bool {
-			return field != "spec.replicas" && effectOf(set, m.live.id, field) == effect
+			return field != "spec.replicas" && effectOf(set, d.id, field) == effect
 		}) {
 			continue
 		}
@@ -64,8 +64,8 @@ func (m *member) describeUpdate(set *unstructured.Unstructured, fields []string)
 		}
 	}
 	w.Message = strings.Join(phrases, ", ")
-	if m.live.id.isClusterAPI() && slices.Contains(fields, "spec.template.spec.infrastructureRef.name") {
-		w.Message += "; the template differs in " + strings.Join(m.spec.changed, ", ")
+	if d.id.isClusterAPI() && slices.Contains(fields, "spec.template.spec.infrastructureRef.name") {
+		w.Message += "; the template differs in " + strings.Join(d.spec.changed, ", ")
 	}
 	return w
 }

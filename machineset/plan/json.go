@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/poolwright/poolwright/internal/names"
 )
 
 // A path leads into decoded JSON. Each step is a key (string) or an index (int).
@@ -23,6 +25,8 @@ var (
 	minReplicasPath    = parsePath("spec.minReplicas")
 	maxReplicasPath    = parsePath("spec.maxReplicas")
 	statusReplicasPath = parsePath("status.replicas")
+	minSizePath        = annotationPath(names.ClusterAPIMinSize)
+	maxSizePath        = annotationPath(names.ClusterAPIMaxSize)
 	readyReplicasPath  = parsePath("status.readyReplicas")
 )
 

@@ -9,139 +9,166 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 )
 
-// match pairs the pool's live sets with its failure domains.
-func (p *pool) match() {
-	sets := slices.DeleteFunc(p.ours(objectID.isSet), p.standsAside)
-	runsAsWanted := slices.ContainsFunc(sets, func(set *item) bool { return !p.isOfOtherKind(set) })
-	for _, set := range sets {
-		if p.isOfOtherKind(set) && (!runsAsWanted || !p.isLeftBehind(set)) {
-			p.refuseOtherKind(set, runsAsWanted)
-			break
+// A livePool is a pool with what it has in the cluster beside its sets.
+type livePool struct {
+	*pool
+	templates []*item
+	// orphans are the autoscalers whose sets are gone.
+	orphans []*item
+	// marks are the writes that adopt objects. If there are any, the pool gets no others in this plan.
+	marks []Write
+	// refused says that the pool runs as another kind of set, so all its domains hold everything.
+	refused bool
+}
+
+func (p *livePool) adopting() bool { return len(p.marks) > 0 }
+
+// A matchedPool has the built domains in the build's order, and then those that are only live.
+type matchedPool struct {
+	*livePool
+	domains []domain
+	notes   noteList
+}
+
+// A matcher makes one matchedPool.
+type matcher struct {
+	matchedPool
+	objects  *index
+	reserved map[objectID]bool // the names of the sets that any pool will create
+}
+
+// match is the second stage. It pairs failure domains with live sets or free
+// names, and also returns the objects as they will be once adopted.
+func match(pools []*pool, listed *index) ([]matchedPool, *index) {
+	objects, reserved := *listed, map[objectID]bool{}
+	objects.adopted = map[objectID]*item{}
+	matchers := make([]*matcher, len(pools))
+	for i, p := range pools {
+		matchers[i] = &matcher{matchedPool{livePool: &livePool{pool: p}}, &objects, reserved}
+		matchers[i].matchSets()
+	}
+	// Each step sees all pools through the one before, since they share names.
+	steps := []func(*matcher){(*matcher).adopt, (*matcher).claimNames, (*matcher).pickFreeNames, (*matcher).matchDependents}
+	for _, step := range steps {
+		for _, m := range matchers {
+			if !m.refused {
+				step(m)
+			}
 		}
 	}
+	matched := make([]matchedPool, len(pools))
+	for i, m := range matchers {
+		matched[i] = m.matchedPool
+	}
+	return matched, &objects
+}
+
+// matchSets pairs the pool's own live sets with its failure domains.
+func (m *matcher) matchSets() {
+	for _, built := range m.sets {
+		m.domains = append(m.domains, domain{FailureDomain: built.FailureDomain, id: built.set.id, want: built})
+	}
+	sets := slices.DeleteFunc(m.ours(objectID.isSet), m.standsAside)
+	m.checkKinds(sets)
 	for _, set := range sets {
-		m := p.member(set.domain())
-		if m == nil {
-			m = &member{domain: machineset.FailureDomain{Key: set.domain()}}
-			p.members = append(p.members, m)
+		i := indexOfDomain(m.domains, set.domain())
+		if i < 0 {
+			i, m.domains = len(m.domains), append(m.domains, domain{FailureDomain: machineset.FailureDomain{Key: set.domain()}})
 		}
-		if m.live == nil {
-			p.attach(m, set)
+		d := &m.domains[i]
+		if d.live == nil {
+			m.attach(d, set)
 			continue
 		}
-		p.note(Refused, ReasonDuplicate, set.id, fmt.Sprintf("it has the same marks as the older %s; if it is a copy, remove its annotation %s", m.live, OwnerAnnotation))
-		if m.leaving {
-			// Once the original had gone, the copy would be taken for it.
-			m.blocked, m.frozen = true, true
+		m.notes.add(Refused, ReasonDuplicate, set.id, fmt.Sprintf(
+			"it has the same marks as the older %s; if it is a copy, remove its annotation %s", d.live, OwnerAnnotation))
+		if d.leaving {
+			d.hold = holdEverything // Once the original had gone, the copy would be taken for it.
 		}
 	}
-	if !p.refused {
-		p.adopt()
-		p.templates = p.ours(objectID.isTemplate)
+	for i := range m.domains {
+		if m.refused {
+			m.domains[i].hold = holdEverything
+		}
+	}
+}
+
+// matchDependents finds the pool's templates and autoscalers, and gives each built set its final name.
+func (m *matcher) matchDependents() {
+	m.templates = m.ours(objectID.isTemplate)
+	m.matchAutoscalers()
+	for i := range m.domains {
+		if d := &m.domains[i]; d.want != nil {
+			d.want = d.want.named(d.id.name)
+		}
 	}
 }
 
 // ours returns the pool's live objects of some kinds, oldest first.
-func (p *pool) ours(kinds func(objectID) bool) []*item {
-	candidates := p.index.byPool[p.key]
-	if infraID := p.result.Cluster.InfraID; infraID != p.key.cluster {
+func (m *matcher) ours(kinds func(objectID) bool) []*item {
+	candidates := slices.Clone(m.objects.byPool[m.key])
+	if infraID := m.result.Cluster.InfraID; infraID != m.key.cluster {
 		// A Cluster API pool with a cluster name of its own may have run as Machine API.
-		for _, it := range p.index.byPool[poolKey{infraID, p.key.name}] {
+		for _, it := range m.objects.byPool[poolKey{infraID, m.key.name}] {
 			if it.id.GroupKind == machineAPISet {
-				candidates = append(slices.Clip(candidates), it)
+				candidates = append(candidates, it)
 			}
 		}
 	}
-	var found []*item
-	for _, it := range candidates {
-		otherAPI := !p.deleted() && it.id.isSet() && it.id.isClusterAPI() != p.setKind.isClusterAPI()
-		if kinds(it.id) && (otherAPI || p.namespace == "" || it.id.namespace == p.namespace) {
-			found = append(found, it)
-		}
+	for _, mark := range m.marks {
+		candidates = append(candidates, m.objects.get(idOf(mark.Object)))
 	}
+	found := slices.DeleteFunc(candidates, func(it *item) bool {
+		otherAPI := !m.deleted() && it.id.isSet() && it.id.isClusterAPI() != m.setKind.isClusterAPI()
+		return !kinds(it.id) || !otherAPI && m.namespace != "" && it.id.namespace != m.namespace
+	})
 	slices.SortFunc(found, oldestFirst)
 	return found
 }
 
-// standsAside picks one of a mirrored pair, both of which carry our marks, to stand for it.
-func (p *pool) standsAside(set *item) bool {
-	twin := p.index.byID[set.id.twin()]
-	if twin == nil || !p.index.isOurs(twin) || twin.pool() != set.pool() {
-		return false
-	}
-	machineAPI, clusterAPI := set, twin
-	if set.id.isClusterAPI() {
-		machineAPI, clusterAPI = twin, set
-	}
-	if p.setKind.GroupKind == machineAPISet || p.index.isMirror(clusterAPI) {
-		return set != machineAPI
-	}
-	return set != clusterAPI
-}
-
-func (p *pool) isOfOtherKind(set *item) bool {
-	return !p.deleted() && set.id.GroupKind != p.setKind.GroupKind
-}
-
-func (p *pool) isLoneMirror(set *item) bool {
-	return p.index.isMirror(set) && p.index.byID[set.id.twin()] == nil
-}
-
-// isLeftBehind says that a set is the mirror of one that has left with its zone.
-// In any other zone its replicas would be taken for running machines.
-func (p *pool) isLeftBehind(set *item) bool {
-	if !p.isLoneMirror(set) || p.member(set.domain()) != nil {
-		return false
-	}
-	stored, _ := readRecord(set.Object)
-	return stored.Version > 0 && p.result.Excludes(machineset.FailureDomain{Key: set.domain(), Zone: stored.Zone})
-}
-
-func (p *pool) refuseOtherKind(set *item, runsAsWanted bool) {
-	p.refused = true
-	if runsAsWanted && p.isLoneMirror(set) {
-		p.note(Refused, ReasonNotAuthoritative, set.id, "its twin in the other API is gone; delete this mirror if it runs no machines, and the pool goes on")
-		return
-	}
-	p.note(Refused, ReasonManagementChanged, set.id, fmt.Sprintf(
-		"the pool runs as %s and cannot become %s without losing its machines; change it back, or make a new pool and then delete this one",
-		set.id.GroupKind, p.setKind.GroupKind))
-}
-
-// attach makes a live set of ours the member's, and finds out whether it can be written.
-func (p *pool) attach(m *member, set *item) {
-	m.live, m.name = set, set.id.name
+// attach makes a live set of ours the domain's, and finds out whether it can be written.
+func (m *matcher) attach(d *domain, set *item) {
+	d.id, d.live, d.template = set.id, set, m.objects.get(set.templateID())
 	var recordErr error
-	m.record, recordErr = readRecord(set.Object)
-	m.now.replicas, _ = set.replicas()
-	if m.want == nil {
-		p.placeUnwanted(m)
+	d.record, recordErr = readRecord(set.Object)
+	d.now.Replicas, _ = set.replicas()
+	if d.want == nil {
+		m.placeUnbuilt(d)
 	}
-	switch err := cmp.Or(recordErr, p.checkReadable(set)); {
-	case p.refused:
+	switch err := cmp.Or(recordErr, m.checkReadable(set)); {
+	case m.refused:
 	case set.terminating():
-		m.now.replicas = 0
-		p.block(m, Held, ReasonTerminating, set.id, "the set is being deleted")
-	case p.isOfOtherKind(set):
-		p.block(m, Refused, ReasonNotAuthoritative, set.id, "its twin in the other API has left the pool; delete this mirror if it runs no machines")
-	case p.index.isMirror(set):
-		p.block(m, Refused, ReasonNotAuthoritative, set.id, "the set is paused or only mirrors its twin in the other API; see the Machine API set's spec.authoritativeAPI")
+		d.now.Replicas = 0
+		m.holdAll(d, Held, ReasonTerminating, set.id, "the set is being deleted")
+	case m.isOfOtherKind(set):
+		m.holdAll(d, Refused, ReasonNotAuthoritative, set.id,
+			"its twin in the other API has left the pool; delete this mirror if it runs no machines")
+	case m.objects.isMirror(set):
+		m.holdAll(d, Refused, ReasonNotAuthoritative, set.id,
+			"the set is paused or only mirrors its twin in the other API; see the Machine API set's spec.authoritativeAPI")
 	case err != nil:
-		p.block(m, Refused, ReasonUnreadable, set.id, err.Error())
-	case m.want == nil && !m.leaving:
-		p.note(Kept, ReasonNotInFacts, set.id, fmt.Sprintf("the facts no longer have failure domain %q, but the pool does not exclude it; to remove the set, name the pool's zones without it", m.domain.Key))
+		m.holdAll(d, Refused, ReasonUnreadable, set.id, err.Error())
+	case d.want == nil && !d.leaving:
+		m.notes.add(Kept, ReasonNotInFacts, set.id, fmt.Sprintf("the facts no longer have failure domain %q, "+
+			"but the pool does not exclude it; to remove the set, name the pool's zones without it", d.Key))
 	}
+}
+
+// holdAll leaves a domain as it is, and says why.
+func (m *matcher) holdAll(d *domain, outcome Outcome, reason Reason, id objectID, message string) {
+	d.hold = holdEverything
+	m.notes.add(outcome, reason, id, message)
 }
 
 // checkReadable refuses a set that, compared with a built one, would show differences that are not there.
-func (p *pool) checkReadable(set *item) error {
+func (m *matcher) checkReadable(set *item) error {
 	if _, ok := set.replicas(); !ok {
 		return fmt.Errorf("spec.replicas is %#v; it must be a number of machines, without quotes", replicasPath.get(set.Object))
 	}
-	if p.deleted() {
+	if m.deleted() {
 		return nil
 	}
-	want, template := p.members[0].want, p.index.byID[set.templateID()]
+	want, template := m.sets[0], m.objects.get(set.templateID())
 	switch {
 	case (path{"spec"}).object(set.Object) == nil:
 		return errors.New("the set has no spec; list whole objects, not only their metadata")
@@ -157,12 +184,12 @@ func (p *pool) checkReadable(set *item) error {
 	return nil
 }
 
-// placeUnwanted decides whether a set that was not built leaves.
-func (p *pool) placeUnwanted(m *member) {
-	zoneKnown := m.record.Version > 0
-	if m.domain.Zone = m.record.Zone; !zoneKnown {
-		m.domain.Zone = siteOf(m.live, p.index.byID[m.live.templateID()]).zone
-		zoneKnown = m.domain.Zone != "" || p.result.Scope.Exact
+// placeUnbuilt finds the zone of a set that was not built, and decides whether it leaves.
+func (m *matcher) placeUnbuilt(d *domain) {
+	zoneKnown := d.record.Version > 0
+	if d.Zone = d.record.Zone; !zoneKnown {
+		d.Zone = siteOf(d.live, d.template).zone
+		zoneKnown = d.Zone != "" || m.result.Scope.Exact
 	}
-	m.leaving = p.deleted() || zoneKnown && p.result.Excludes(m.domain)
+	d.leaving = m.deleted() || zoneKnown && m.result.Excludes(d.FailureDomain)
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,42 +11,41 @@ import (
 
 // holder returns the live set that has a name, in either API: a set that shares
 // its name with one in the other API becomes its mirror.
-func (p *pool) holder(id objectID) *item {
-	if set := p.index.byID[id]; set != nil {
-		return set
-	}
-	return p.index.byID[id.twin()]
+func (m *matcher) holder(id objectID) *item {
+	return cmp.Or(m.objects.get(id), m.objects.get(id.twin()))
 }
 
-func (p *pool) isFree(id objectID) bool {
-	return p.holder(id) == nil && !p.reserved[id] && !p.reserved[id.twin()]
+func (m *matcher) isFree(id objectID) bool {
+	return m.holder(id) == nil && !m.reserved[id] && !m.reserved[id.twin()]
 }
 
 // claimNames gives new sets their built names. It runs for all pools before
 // pickFreeNames, so that a set which must move never takes another's.
-func (p *pool) claimNames() {
-	for _, m := range p.members {
-		if m.live != nil || m.blocked {
+func (m *matcher) claimNames() {
+	for i := range m.domains {
+		d := &m.domains[i]
+		if d.live != nil || d.hold == holdEverything {
 			continue
 		}
-		id := p.setID(m)
-		switch holder := p.holder(id); {
-		case p.isFree(id):
-			p.reserved[id] = true
-		case holder == nil || p.index.isOurs(holder) && holder.pool().cluster == p.key.cluster:
-			m.name = ""
+		switch holder := m.holder(d.id); {
+		case m.isFree(d.id):
+			m.reserved[d.id] = true
+		case holder == nil || m.objects.isOurs(holder) && holder.pool().cluster == m.key.cluster:
+			d.id.name = ""
 		default:
-			p.block(m, Refused, ReasonNameTaken, holder.id, fmt.Sprintf("a set that is not ours has the name for failure domain %q; adopt or delete it, or rename the pool", m.domain.Key))
+			m.holdAll(d, Refused, ReasonNameTaken, holder.id, fmt.Sprintf(
+				"a set that is not ours has the name for failure domain %q; adopt or delete it, or rename the pool", d.Key))
 		}
 	}
 }
 
-func (p *pool) pickFreeNames() {
-	for _, m := range p.members {
-		for attempt := 1; m.name == ""; attempt++ {
-			id := p.setKind.named(alternative(m.want.set.id.name, attempt))
-			if p.isFree(id) && p.index.byID[objectID{machineAutoscaler, id.namespace, id.name}] == nil {
-				m.name, p.reserved[id] = id.name, true
+func (m *matcher) pickFreeNames() {
+	for i := range m.domains {
+		d := &m.domains[i]
+		for attempt := 1; d.id.name == ""; attempt++ {
+			id := m.setKind.named(alternative(d.want.set.id.name, attempt))
+			if m.isFree(id) && m.objects.get(id.autoscaler()) == nil {
+				d.id, m.reserved[id] = id, true
 			}
 		}
 	}
@@ -62,15 +62,21 @@ func alternative(name string, attempt int) string {
 	return names.Fit(stem+"-"+strconv.FormatUint(index+uint64(attempt), 10), names.MaxLabelValue)
 }
 
-// rename changes a wanted set's name, and the labels that repeat it.
-func rename(set *item, name string) {
-	for _, labels := range []path{{"metadata", "labels"}, {"spec", "selector", "matchLabels"}, machineLabelsPath} {
+// named returns a built set under another name, in the labels that repeat it too.
+func (b *builtSet) named(name string) *builtSet {
+	if name == b.set.id.name {
+		return b
+	}
+	set := b.set.DeepCopy()
+	for _, place := range []path{{"metadata", "labels"}, {"spec", "selector", "matchLabels"}, machineLabelsPath} {
 		for _, key := range []string{names.MachineSetLabel, names.ClusterAPISetLabel, names.ClusterAPIDeploymentLabel} {
-			if object := labels.object(set.Object); object[key] == set.id.name {
-				object[key] = name
+			if labels := place.object(set.Object); labels[key] == b.set.id.name {
+				labels[key] = name
 			}
 		}
 	}
 	set.SetName(name)
-	set.id.name = name
+	renamed := *b
+	renamed.set = newItem(set)
+	return &renamed
 }

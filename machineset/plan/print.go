@@ -21,7 +21,7 @@ func (p Plan) String() string {
 		if w.Machines != 0 {
 			change = fmt.Sprintf("%+d", w.Machines)
 		}
-		row(string(w.Action), w.subject(), change, string(w.Reason), w.detail())
+		row(string(w.Action), w.objectName(), change, string(w.Reason), w.detail())
 	}
 	for _, n := range p.Notes {
 		row(string(n.Outcome), n.Kind+"/"+n.Name, "", string(n.Reason), withFields(n.Message, n.Fields))
@@ -38,14 +38,14 @@ func (p Plan) summary() string {
 }
 
 // String gives the write on one line, for a log or an event.
-func (w Write) String() string { return fmt.Sprintf("%s %s: %s", w.Action, w.subject(), w.detail()) }
+func (w Write) String() string { return fmt.Sprintf("%s %s: %s", w.Action, w.objectName(), w.detail()) }
 
 // String gives the note on one line, for a log or an event.
 func (n Note) String() string {
 	return fmt.Sprintf("%s %s/%s: %s", n.Outcome, n.Kind, n.Name, withFields(n.Message, n.Fields))
 }
 
-func (w Write) subject() string {
+func (w Write) objectName() string {
 	if object.IsNil(w.Object) {
 		return "nothing"
 	}

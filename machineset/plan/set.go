@@ -7,50 +7,15 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
 )
 
-// writeMember writes a set, after its template. Its autoscaler goes after a new
-// set, which it refers to, and before a live one, whose replicas it would undo.
-func (p *pool) writeMember(m *member) {
-	var template *item
-	if m.want != nil && m.want.template != nil {
-		template = p.writeTemplate(m)
-		p.refer(m, m.want.template.id.named(m.spec.template))
-	}
-	switch change := m.next.replicas - m.now.replicas; {
-	case m.live == nil:
-		p.createSet(m, template)
-		p.writeAutoscaler(m, growing)
-	case m.leaving && m.next.replicas == 0:
-		m.next.bounds = nil
-		p.writeAutoscaler(m, shrinking)
-		if len(m.live.GetFinalizers()) == 0 { // or else the set outlives its delete, and still needs its template
-			p.refer(m, objectID{})
-		}
-		p.delete(shrinking, m.live, ReasonZoneRemoved, fmt.Sprintf("the pool no longer has failure domain %q", m.domain.Key), m.now.replicas)
-	default:
-		when := changing
-		if change > 0 {
-			when = growing
-		} else if change < 0 {
-			when = shrinking
-		}
-		p.writeAutoscaler(m, when)
-		p.updateSet(m, template, when)
-	}
-}
-
-// ownedOfSet leaves out of a wanted set the fields that have rules of their own.
-func (p *pool) ownedOfSet(m *member) map[string]any {
-	part := p.owned(m, m.want.set)
+// ownedOfSet leaves out of a built set the fields that have rules of their own. Among
+// them are the labels in the selector of set, which is the live one if there is one.
+func (p *pool) ownedOfSet(want *builtSet, set *item) map[string]any {
+	part := p.owned(want.FailureDomain.Key, want.set)
 	for _, field := range []path{replicasPath, selectorPath, providerSpecPath, templateNamePath, minSizePath, maxSizePath} {
 		field.set(part, nil)
-	}
-	set := m.want.set
-	if m.live != nil {
-		set = m.live
 	}
 	for _, key := range selectorKeys(set) {
 		delete(machineLabelsPath.object(part), key)
@@ -73,63 +38,43 @@ func selectorKeys(set *item) []string {
 	return keys
 }
 
-func (p *pool) recordOf(m *member, owned map[string]any) record {
-	return record{Zone: m.domain.Zone, Architecture: m.spec.architecture, Fields: merge.FieldsOf(owned), MachineSpec: m.spec.fields}
+func (d specifiedDomain) recordOf(owned map[string]any) record {
+	return record{Zone: d.Zone, Architecture: d.spec.architecture, Fields: merge.FieldsOf(owned), MachineSpec: d.spec.fields}
 }
 
-// resize writes a member's next size, and the record that goes with it.
-func (p *pool) resize(m *member, set map[string]any, r record) {
-	if m.live == nil || m.next.replicas != m.now.replicas {
-		replicasPath.set(set, int64(m.next.replicas))
+// resize writes a domain's next size into its set, with the record that goes with it.
+func (r *renderer) resize(d sizedDomain, set map[string]any, next record) {
+	if d.live == nil || d.size.Next.Replicas != d.now.Replicas {
+		replicasPath.set(set, int64(d.size.Next.Replicas))
 	}
-	r.Autoscaled = p.setKind.isClusterAPI() && m.annotateBounds(set)
-	r.Incoming, r.Late, r.Share = m.incoming, m.late, nil
-	if share := m.target.bounds; share != nil && *share != m.next.span() {
-		r.Share = share
-	}
+	next.Autoscaled = r.setKind.isClusterAPI() && d.annotateBounds(set)
+	next.Incoming, next.Late, next.Share = d.size.Memory.Incoming, d.size.Memory.Late, d.size.Memory.Share
 	// A new record on a set that is not built would pass a guess at its zone off as known.
-	if m.want != nil || m.record.Version > 0 {
-		r.store(set)
+	if d.want != nil || d.record.Version > 0 {
+		next.store(set)
 	}
 }
 
-func (p *pool) createSet(m *member, template *item) {
-	created := p.fresh(m, m.want.set)
-	if m.want.template != nil {
-		templateNamePath.set(created.Object, m.spec.template)
+func (r *renderer) createSet(d sizedDomain, template *item) {
+	created := r.fresh(d.Key, d.want.set)
+	if d.want.template != nil {
+		templateNamePath.set(created.Object, d.spec.template)
 	}
-	p.resize(m, created.Object, p.recordOf(m, p.ownedOfSet(m)))
-	p.write(growing, Write{
-		Action: Create, Object: created, Reason: ReasonMissing, Effect: NewMachines, Machines: m.next.replicas,
-		Message: fmt.Sprintf("failure domain %q has no set", m.domain.Key),
-	})
-	p.addGrowth(created, template, m.next.replicas)
+	r.resize(d, created.Object, d.recordOf(r.ownedOfSet(d.want, d.want.set)))
+	r.steps = append(r.steps, step{phase: growing, template: template, Write: Write{
+		Action: Create, Object: created, Reason: ReasonMissing, Effect: NewMachines, Machines: d.size.Next.Replicas,
+		Message: fmt.Sprintf("failure domain %q has no set", d.Key),
+	}})
 }
 
-func (p *pool) updateSet(m *member, template *item, when phase) {
-	updated, r := m.live.Object, m.record
-	if m.want != nil {
-		p.keepCapacity(m)
-		owned := p.ownedOfSet(m)
-		updated, r = merge.Object(updated, owned, m.record.Fields), p.recordOf(m, owned)
-	}
-	updated = runtime.DeepCopyJSON(updated)
-	if m.want != nil {
-		// The selector may have come to use a label that we wrote.
-		for _, key := range selectorKeys(m.live) {
-			label := append(slices.Clone(machineLabelsPath), key)
-			label.set(updated, label.get(m.live.Object))
-		}
-	}
-	if m.spec.template != "" {
-		templateNamePath.set(updated, m.spec.template)
-	}
-	p.resize(m, updated, r)
+func (r *renderer) updateSet(when phase, d sizedDomain, template *item) {
+	updated, next := r.mergeSet(d.specifiedDomain)
+	r.resize(d, updated, next)
 
-	fields := merge.Paths(m.live.Object, updated)
-	if !p.setKind.isClusterAPI() && len(m.spec.changed) > 0 {
-		providerSpecPath.set(updated, runtime.DeepCopyJSON(m.spec.value))
-		for _, field := range m.spec.changed {
+	fields := merge.Paths(d.live.Object, updated)
+	if !d.id.isClusterAPI() && len(d.spec.changed) > 0 {
+		providerSpecPath.set(updated, runtime.DeepCopyJSON(d.spec.value))
+		for _, field := range d.spec.changed {
 			fields = append(fields, "spec.template.spec.providerSpec.value."+field)
 		}
 		slices.Sort(fields)
@@ -137,30 +82,28 @@ func (p *pool) updateSet(m *member, template *item, when phase) {
 	if len(fields) == 0 {
 		return
 	}
-	set := &unstructured.Unstructured{Object: updated}
-	w := m.describeUpdate(set, withoutRecord(fields))
-	p.write(when, w)
-	p.addGrowth(set, template, w.Machines)
-	if w.Effect == ReplacesMachines && !p.adopting {
-		p.plan.Replaced = sum(p.plan.Replaced, min(m.now.replicas, m.next.replicas))
+	s := step{phase: when, template: template, Write: d.describeUpdate(&unstructured.Unstructured{Object: updated}, withoutRecord(fields))}
+	if s.Effect == ReplacesMachines {
+		s.replaced = min(d.now.Replicas, d.size.Next.Replicas)
 	}
+	r.steps = append(r.steps, s)
 }
 
-func (p *pool) addGrowth(set *unstructured.Unstructured, template *item, added int32) {
-	if added <= 0 || p.adopting {
-		return
+// mergeSet returns a copy of a live set with what the pool asks for, but for its size and provider spec.
+func (p *pool) mergeSet(d specifiedDomain) (map[string]any, record) {
+	if d.want == nil {
+		return runtime.DeepCopyJSON(d.live.Object), d.record
 	}
-	if template != nil && !p.inGrowth[template.id] {
-		p.inGrowth[template.id] = true
-		p.plan.Growth = append(p.plan.Growth, template.DeepCopy())
+	owned := p.ownedOfSet(d.want, d.live)
+	p.keepCapacity(d, owned)
+	merged := runtime.DeepCopyJSON(merge.Object(d.live.Object, owned, d.record.Fields))
+	// The selector may have come to use a label that we wrote.
+	for _, key := range selectorKeys(d.live) {
+		label := append(slices.Clone(machineLabelsPath), key)
+		label.set(merged, label.get(d.live.Object))
 	}
-	increase := set.DeepCopy()
-	replicasPath.set(increase.Object, int64(added))
-	// A quota check would count the whole maximum, and a rollout's surge.
-	maxSizePath.set(increase.Object, nil)
-	annotationPath(names.MachineAPIMaxSize).set(increase.Object, nil)
-	if increase.GetKind() == machineDeploymentKind {
-		maxSurgePath.set(increase.Object, int64(0))
+	if d.spec.template != "" {
+		templateNamePath.set(merged, d.spec.template)
 	}
-	p.plan.Growth = append(p.plan.Growth, increase)
+	return merged, d.recordOf(owned)
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
 )
 
-// A machineSpec is what a member's new machines will be: a provider spec, or a template's spec.
+// A machineSpec is what a set's new machines will be: a provider spec, or a template's spec.
 type machineSpec struct {
 	value   map[string]any
 	changed []string     // where it differs from the live one
@@ -24,6 +24,75 @@ type machineSpec struct {
 	newTemplate bool
 	// The instance types of the live spec, the built one and value.
 	liveType, builtType, nextType string
+}
+
+// A specifiedDomain has a zero spec if it is not built, or holds everything.
+type specifiedDomain struct {
+	domain
+	spec machineSpec
+}
+
+// withLiveSpec returns a live domain that keeps its machine spec and template. Its
+// record stays as it is, so a later plan still finds the change.
+func (d specifiedDomain) withLiveSpec() specifiedDomain {
+	_, live := specOf(d.live, d.template)
+	d.spec = machineSpec{
+		value: live, fields: d.record.MachineSpec, architecture: d.record.Architecture, template: d.live.templateID().name,
+		liveType: d.spec.liveType, builtType: d.spec.builtType, nextType: d.spec.liveType,
+	}
+	return d
+}
+
+type specifiedPool struct {
+	*livePool
+	domains []specifiedDomain
+	notes   noteList
+}
+
+// A specifier makes one specifiedPool.
+type specifier struct {
+	specifiedPool
+	objects *index
+}
+
+// resolveSpecs is the third stage. It merges each built machine spec into the live one, and chooses its template.
+func resolveSpecs(pools []matchedPool, objects *index) []specifiedPool {
+	specified := make([]specifiedPool, len(pools))
+	for i, p := range pools {
+		s := specifier{specifiedPool{livePool: p.livePool, notes: slices.Clone(p.notes)}, objects}
+		for _, d := range p.domains {
+			s.domains = append(s.domains, s.resolve(d))
+		}
+		specified[i] = s.specifiedPool
+	}
+	return specified
+}
+
+func (s *specifier) resolve(d domain) specifiedDomain {
+	if d.want == nil || d.hold == holdEverything {
+		return specifiedDomain{domain: d}
+	}
+	kind, built := specOf(d.want.set, d.want.template)
+	var live map[string]any
+	if d.live != nil {
+		if _, live = specOf(d.live, d.template); d.template != nil {
+			live = canonical.AsWritten(d.template.id.name, kind, live)
+		}
+	}
+	spec := machineSpec{
+		value: built, fields: d.want.specFields(), architecture: s.result.Pool.Architecture,
+		liveType: instanceTypeOf(live), builtType: instanceTypeOf(built),
+	}
+	if live != nil {
+		spec.value, spec.changed = s.mergeSpec(d, kind, live, built)
+	} else if d.live != nil {
+		spec.changed = canonical.Diff(kind, nil, built)
+	}
+	spec.nextType = instanceTypeOf(spec.value)
+	if d.want.template == nil {
+		return specifiedDomain{d, spec}
+	}
+	return s.chooseTemplate(specifiedDomain{d, spec})
 }
 
 // specOf returns a set's machine spec, and the kind that gives its meaning. The template may be nil.
@@ -42,66 +111,40 @@ func instanceTypeOf(spec map[string]any) string {
 	return path{"instanceType"}.text(spec) + path{"vmSize"}.text(spec) + path{"flavor"}.text(spec)
 }
 
-// specFields returns the fields that a member asks for. A defaulted one counts
+// specFields returns the fields that a built set asks for. A defaulted one counts
 // even when it is empty, so that the record does not follow the facts.
-func (p *pool) specFields(m *member) merge.Fields {
-	fields := merge.FieldsOf(canonical.Trim(specOf(m.want.set, m.want.template)))
-	for _, text := range m.want.defaulted {
+func (b *builtSet) specFields() merge.Fields {
+	fields := merge.FieldsOf(canonical.Trim(specOf(b.set, b.template)))
+	for _, text := range b.Defaulted {
 		fields.Claim(parsePath(text))
 	}
 	return fields
 }
 
-// resolveSpec merges the built machine spec into the live one.
-func (p *pool) resolveSpec(m *member) {
-	rename(m.want.set, m.name)
-	kind, built := specOf(m.want.set, m.want.template)
-	var live map[string]any
-	if m.live != nil {
-		template := p.index.byID[m.live.templateID()]
-		if _, live = specOf(m.live, template); template != nil {
-			live = canonical.AsWritten(template.id.name, kind, live)
-		}
-	}
-	m.spec = machineSpec{
-		value: built, fields: p.specFields(m), architecture: p.result.Pool.Architecture,
-		liveType: instanceTypeOf(live), builtType: instanceTypeOf(built),
-	}
-	if live != nil {
-		m.spec.value, m.spec.changed = p.mergeSpec(m, kind, live, built)
-	} else if m.live != nil {
-		m.spec.changed = canonical.Diff(kind, nil, built)
-	}
-	m.spec.nextType = instanceTypeOf(m.spec.value)
-	if m.want.template != nil {
-		p.resolveTemplate(m)
-	}
-}
-
 // mergeSpec returns the spec to have, and where it differs from the live one.
-func (p *pool) mergeSpec(m *member, kind string, live, built map[string]any) (spec map[string]any, changed []string) {
+func (s *specifier) mergeSpec(d domain, kind string, live, built map[string]any) (spec map[string]any, changed []string) {
 	if len(canonical.Diff(kind, live, built)) == 0 {
 		return live, nil
 	}
 	want := runtime.DeepCopyJSON(built)
-	if architecture := m.record.Architecture; architecture == "" || architecture == p.result.Pool.Architecture {
-		keepDefaults(want, live, m.want.defaulted)
+	if architecture := d.record.Architecture; architecture == "" || architecture == s.result.Pool.Architecture {
+		keepDefaults(want, live, d.want.Defaulted)
 		if moved := canonical.Diff(kind, built, want); len(moved) > 0 {
-			p.note(Kept, ReasonDefaultMoved, m.live.id, "this was left to a default, which has moved; set it explicitly to change it", moved...)
+			s.notes.add(Kept, ReasonDefaultMoved, d.id, "this was left to a default, which has moved; set it explicitly to change it", moved...)
 		}
-		if p.options.KeepImage {
+		if s.options.KeepImage {
 			keepImage(want, live)
 		}
 	}
-	merged := merge.Object(live, canonical.Trim(kind, want), m.record.MachineSpec)
+	merged := merge.Object(live, canonical.Trim(kind, want), d.record.MachineSpec)
 	foreign := canonical.Diff(kind, want, merged)
 	if len(foreign) > 0 {
-		p.note(Kept, ReasonForeignFields, m.live.id, "the pool does not ask for these fields of the machine spec, and did not write them", foreign...)
+		s.notes.add(Kept, ReasonForeignFields, d.id, "the pool does not ask for these fields of the machine spec, and did not write them", foreign...)
 	}
 	switch changed = canonical.Diff(kind, live, merged); {
 	case len(changed) == 0:
 		return live, nil
-	case len(foreign) == 0 && m.want.template != nil:
+	case len(foreign) == 0 && d.want.template != nil:
 		return want, changed // with the empty values that a template's schema may require
 	}
 	return merged, changed

@@ -46,20 +46,20 @@ type ZoneStatus struct {
 	Ready    int32  `json:"ready"`
 }
 
-func (p *pool) status() PoolStatus {
+func (p sizedPool) status() PoolStatus {
 	status := PoolStatus{Pool: p.id()}
-	for _, m := range p.members {
-		wanted, replicas, ready := m.target.replicas, int32(0), int32(0)
+	for _, d := range p.domains {
+		wanted, replicas, ready := d.size.Target.Replicas, int32(0), int32(0)
 		if p.refused {
-			wanted = m.now.replicas
+			wanted = d.now.Replicas
 		}
-		if m.live != nil {
-			replicas, _ = statusReplicasPath.count(m.live.Object)
-			ready, _ = readyReplicasPath.count(m.live.Object)
+		if d.live != nil {
+			replicas, _ = statusReplicasPath.count(d.live.Object)
+			ready, _ = readyReplicasPath.count(d.live.Object)
 		}
-		i, found := slices.BinarySearchFunc(status.Zones, m.domain.Zone, func(zone ZoneStatus, name string) int { return cmp.Compare(zone.Zone, name) })
+		i, found := slices.BinarySearchFunc(status.Zones, d.Zone, func(zone ZoneStatus, name string) int { return cmp.Compare(zone.Zone, name) })
 		if !found {
-			status.Zones = slices.Insert(status.Zones, i, ZoneStatus{Zone: m.domain.Zone})
+			status.Zones = slices.Insert(status.Zones, i, ZoneStatus{Zone: d.Zone})
 		}
 		zone := &status.Zones[i]
 		zone.Wanted, zone.Replicas, zone.Ready = sum(zone.Wanted, wanted), sum(zone.Replicas, replicas), sum(zone.Ready, ready)

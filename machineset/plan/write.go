@@ -1,9 +1,7 @@
 package plan
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -11,29 +9,20 @@ import (
 	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
 )
 
-// write adds a write to the plan. In a pool that is being adopted, it notes it for the next.
-func (p *pool) write(when phase, w Write) {
-	w.Pool = p.id()
-	if !p.adopting {
-		p.writes[when] = append(p.writes[when], w)
-	} else if w.Reason != ReasonRecorded {
-		id := objectID{w.Object.GetObjectKind().GroupVersionKind().GroupKind(), w.Object.GetNamespace(), w.Object.GetName()}
-		p.note(Held, ReasonAfterAdoption, id, fmt.Sprintf("the next plan will %s it: %s", strings.ToLower(string(w.Action)), w.Message), w.Fields...)
-	}
-}
+func (r *renderer) write(when phase, w Write) { r.steps = append(r.steps, step{Write: w, phase: when}) }
 
 // stamp adds the marks by which an object is known.
-func (p *pool) stamp(m *member, id objectID, object map[string]any) {
+func (p *pool) stamp(domainKey string, id objectID, object map[string]any) {
 	ownerPath.set(object, p.options.Owner)
 	id.clusterPath().set(object, p.key.cluster)
 	poolPath.set(object, p.key.name)
-	domainPath.set(object, m.domain.Key)
+	domainPath.set(object, domainKey)
 }
 
 var mergedMetadata = []string{"labels", "annotations", "finalizers", "ownerReferences"}
 
 // owned returns the part of a wanted object that is merged into a live one.
-func (p *pool) owned(m *member, want *item) map[string]any {
+func (p *pool) owned(domainKey string, want *item) map[string]any {
 	metadata := map[string]any{}
 	for _, key := range mergedMetadata {
 		metadata[key] = path{"metadata", key}.get(want.Object)
@@ -43,33 +32,33 @@ func (p *pool) owned(m *member, want *item) map[string]any {
 		part["spec"] = want.Object["spec"]
 	}
 	part = runtime.DeepCopyJSON(part)
-	p.stamp(m, want.id, part)
+	p.stamp(domainKey, want.id, part)
 	recordPath.set(part, nil)
 	merge.DropEmpties(part)
 	return part
 }
 
 // fresh returns a wanted object ready to create, but for its record.
-func (p *pool) fresh(m *member, want *item) *unstructured.Unstructured {
+func (p *pool) fresh(domainKey string, want *item) *unstructured.Unstructured {
 	created := want.DeepCopy()
 	delete(created.Object, "status")
 	path{"metadata", "creationTimestamp"}.set(created.Object, nil)
-	p.stamp(m, want.id, created.Object)
+	p.stamp(domainKey, want.id, created.Object)
 	return created
 }
 
 // create makes a template or an autoscaler.
-func (p *pool) create(when phase, m *member, want *item, message string) {
-	created := p.fresh(m, want)
-	record{Fields: merge.FieldsOf(p.owned(m, want))}.store(created.Object)
-	p.write(when, Write{Action: Create, Object: created, Reason: ReasonMissing, Message: message, Effect: NoMachines})
+func (r *renderer) create(when phase, domainKey string, want *item, message string) {
+	created := r.fresh(domainKey, want)
+	record{Fields: merge.FieldsOf(r.owned(domainKey, want))}.store(created.Object)
+	r.write(when, Write{Action: Create, Object: created, Reason: ReasonMissing, Message: message, Effect: NoMachines})
 }
 
 // update merges into a template or an autoscaler.
-func (p *pool) update(when phase, live *item, owned map[string]any) {
+func (r *renderer) update(when phase, live *item, owned map[string]any) {
 	stored, err := readRecord(live.Object)
 	if err != nil {
-		p.note(Refused, ReasonUnreadable, live.id, err.Error())
+		r.notes.add(Refused, ReasonUnreadable, live.id, err.Error())
 		return
 	}
 	updated := runtime.DeepCopyJSON(merge.Object(live.Object, owned, stored.Fields))
@@ -80,19 +69,19 @@ func (p *pool) update(when phase, live *item, owned map[string]any) {
 		if w.Fields[0] == recordField {
 			w.Reason, w.Message = ReasonRecorded, recordedMessage
 		}
-		p.write(when, w)
+		r.write(when, w)
 	}
 }
 
-func (p *pool) delete(when phase, live *item, reason Reason, message string, machines int32) {
+func (r *renderer) delete(when phase, live *item, reason Reason, message string, machines int32) {
 	w := Write{Action: Delete, Object: live.DeepCopy(), Reason: reason, Message: message, Effect: NoMachines, Machines: -machines}
 	if machines > 0 {
 		w.Effect = RunningMachines
 	}
-	if p.deleted() {
+	if r.deleted() {
 		w.Reason, w.Message = ReasonPoolDeleted, "the pool is deleted"
 	}
-	p.write(when, w)
+	r.write(when, w)
 }
 
 const (

@@ -1,0 +1,84 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// matchAutoscalers finds each domain's live bounds, and the autoscalers of sets that are gone.
+func (m *matcher) matchAutoscalers() {
+	for _, autoscaler := range m.ours(objectID.isAutoscaler) {
+		var d *domain
+		if i := indexOfDomain(m.domains, autoscaler.domain()); i >= 0 {
+			d = &m.domains[i]
+		}
+		// A set that comes back under another name may leave its old one to a sibling.
+		orphan := d == nil || d.live == nil && d.hold != holdEverything && !scales(autoscaler, d)
+		switch {
+		case orphan && autoscaler.terminating():
+			m.notes.add(Held, ReasonTerminating, autoscaler.id, "the autoscaler is being deleted")
+		case orphan:
+			m.orphans = append(m.orphans, autoscaler)
+		case d.autoscaler == nil || !scales(d.autoscaler, d) && scales(autoscaler, d):
+			d.autoscaler = autoscaler
+		}
+	}
+	for i := range m.domains {
+		if d := &m.domains[i]; d.id.isClusterAPI() {
+			m.readAnnotatedBounds(d)
+		} else {
+			m.readAutoscaler(d)
+		}
+	}
+}
+
+func scales(autoscaler *item, d *domain) bool {
+	return scaleTargetPath.text(autoscaler.Object) == d.id.name
+}
+
+func (m *matcher) readAutoscaler(d *domain) {
+	if own := d.autoscaler; own != nil {
+		least, _ := minReplicasPath.count(own.Object)
+		most, _ := maxReplicasPath.count(own.Object)
+		d.now.Bounds = &machineset.Autoscaling{Min: least, Max: most}
+	}
+	if d.hold == holdEverything || d.leaving {
+		return
+	}
+	isOther := func(it *item) bool {
+		return it != nil && (d.autoscaler == nil || it.id != d.autoscaler.id) && !slices.Contains(m.orphans, it)
+	}
+	others := slices.DeleteFunc(slices.Clone(m.objects.autoscalers[d.id]), func(it *item) bool { return !isOther(it) })
+	switch holder := m.objects.get(d.id.autoscaler()); {
+	case len(others) > 0:
+		if d.autoscalerTaken = true; d.live != nil {
+			d.hold = holdSize
+		}
+		m.notes.add(Refused, ReasonForeignAutoscaler, slices.MinFunc(others, oldestFirst).id, fmt.Sprintf(
+			"it scales %q and is not ours, so that set's size is left to it; delete it to let the pool decide", d.id.name))
+	case m.autoscaled && d.autoscaler == nil && isOther(holder):
+		d.autoscalerTaken = true
+		m.notes.add(Refused, ReasonNameTaken, holder.id, fmt.Sprintf("it has the name that the autoscaler of %q needs; delete it", d.id.name))
+	}
+}
+
+func (m *matcher) readAnnotatedBounds(d *domain) {
+	if d.live == nil {
+		return
+	}
+	least, minErr := strconv.ParseUint(minSizePath.text(d.live.Object), 10, 31)
+	most, maxErr := strconv.ParseUint(maxSizePath.text(d.live.Object), 10, 31)
+	if minErr != nil || maxErr != nil {
+		return
+	}
+	d.now.Bounds = &machineset.Autoscaling{Min: int32(least), Max: int32(most)}
+	if !m.autoscaled && !d.record.Autoscaled && d.hold != holdEverything && !d.leaving {
+		d.hold = holdSize
+		m.notes.add(Refused, ReasonForeignAutoscaler, d.id, "someone else annotated the set for the autoscaler, "+
+			"so its size is left to that; remove "+names.ClusterAPIMinSize+" to let the pool decide")
+	}
+}

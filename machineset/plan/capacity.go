@@ -1,0 +1,46 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/poolwright/poolwright/internal/names"
+)
+
+var (
+	sizeAnnotations = []string{
+		names.CapacityCPU, names.CapacityMemory, names.CapacityGPUs,
+		names.MachineAPICPU, names.MachineAPIMemory, names.MachineAPIGPUs,
+	}
+	nodeAnnotations = []string{names.CapacityLabels, names.CapacityTaints}
+)
+
+// keepCapacity makes the wanted scale-from-zero annotations describe the instance
+// type that the set will really have, even if the facts now describe another or none.
+func (p *pool) keepCapacity(d specifiedDomain, want map[string]any) {
+	live, spec := d.live.Object, d.spec
+	described := annotationPath(names.CapacityCPU).get(want) != nil
+	keep := func(keys []string) {
+		for _, key := range keys {
+			_, ours := d.record.Fields["metadata"]["annotations"][key]
+			if ours && spec.nextType == spec.liveType {
+				annotationPath(key).set(want, annotationPath(key).get(live))
+			} else {
+				annotationPath(key).set(want, nil)
+			}
+		}
+	}
+	if p.autoscaled && (!described || spec.nextType != spec.builtType) {
+		keep(sizeAnnotations)
+	}
+	if p.autoscaled && !described {
+		keep(nodeAnnotations)
+	}
+	// Machine API's own controllers rewrite these lists in any order.
+	entries := func(text string) []string { return slices.Sorted(strings.SplitSeq(text, ",")) }
+	for _, key := range nodeAnnotations {
+		if list := annotationPath(key); list.text(want) != "" && slices.Equal(entries(list.text(want)), entries(list.text(live))) {
+			list.set(want, list.text(live))
+		}
+	}
+}
