@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -62,7 +62,7 @@ func (s *subject) replaceTemplate(swaps []swap) (machineset.Object, error) {
 	metadata := s.template.child("metadata")
 	oldName := metadata.text("name")
 	// The new name is the one that a fresh build would give, so it leaves out what a webhook generated.
-	written := canonical.AsWritten(oldName, s.specKind, s.spec.fields)
+	written := cloud.OfKind(s.specKind).Canonical.AsWritten(oldName, s.spec.fields)
 	var generated []string
 	for key := range s.spec.fields {
 		if _, kept := written[key]; !kept {
@@ -74,7 +74,7 @@ func (s *subject) replaceTemplate(swaps []swap) (machineset.Object, error) {
 	for _, key := range generated {
 		delete(hashed, key)
 	}
-	name := canonical.Rename(oldName, s.specKind, hashed)
+	name := cloud.OfKind(s.specKind).Canonical.Rename(oldName, hashed)
 
 	fresh := map[string]any{"name": name}
 	delete(metadata.child("annotations").fields, corev1.LastAppliedConfigAnnotation)

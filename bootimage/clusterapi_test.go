@@ -11,7 +11,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/poolwright/poolwright/bootimage"
-	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/cloud"
 )
 
 // clusterAPI returns a live set and template, both owned by their Cluster.
@@ -63,7 +63,7 @@ spec: {template: {spec: {ami: {id: ami-9}, future: 0}}}`, name), d.Template)
 
 func TestTheNewTemplateIsNamedAsAFreshBuildWouldBe(t *testing.T) {
 	set, template := clusterAPI("MachineSet", "AzureMachineTemplate", "{image: {id: "+gallery+"}}")
-	built := canonical.TemplateName("worker", "AzureMachineTemplate", machineSpec(template))
+	built := cloud.OfKind("AzureMachineTemplate").Canonical.TemplateName("worker", machineSpec(template))
 	with(set, "spec template spec infrastructureRef name", built)
 	with(with(template, "metadata name", built), "spec template spec sshPublicKey", "from-a-webhook")
 
@@ -72,7 +72,7 @@ func TestTheNewTemplateIsNamedAsAFreshBuildWouldBe(t *testing.T) {
 	spec := machineSpec(d.Template)
 	assert.Equal(t, "from-a-webhook", spec["sshPublicKey"])
 	delete(spec, "sshPublicKey")
-	assert.Equal(t, canonical.TemplateName("worker", "AzureMachineTemplate", spec), d.Template.GetName())
+	assert.Equal(t, cloud.OfKind("AzureMachineTemplate").Canonical.TemplateName("worker", spec), d.Template.GetName())
 }
 
 func TestEachProvidersTemplate(t *testing.T) {

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"text/tabwriter"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/poolwright/poolwright/internal/report"
 )
 
 // ConditionBootImagesUpToDate is the type of the condition that [Decisions.Condition] returns.
@@ -44,7 +44,8 @@ func (decisions Decisions) Condition() metav1.Condition {
 	reasons := slices.Sorted(maps.Keys(behind))
 	message := fmt.Sprintf("%d of %d boot images are up to date", current, len(decisions))
 	for _, reason := range reasons {
-		message += fmt.Sprintf("; %s: %s", reason, someOf(behind[reason]))
+		slices.Sort(behind[reason])
+		message += fmt.Sprintf("; %s: %s", reason, report.Some(behind[reason], namesPerReason, ", "))
 	}
 	status, reason := metav1.ConditionFalse, ReasonSeveralSkipped
 	switch {
@@ -55,25 +56,14 @@ func (decisions Decisions) Condition() metav1.Condition {
 	case len(reasons) == 1:
 		reason = reasons[0]
 	}
-	return metav1.Condition{Type: ConditionBootImagesUpToDate, Status: status, Reason: string(reason), Message: message}
-}
-
-func someOf(names []string) string {
-	slices.Sort(names)
-	if len(names) <= namesPerReason {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:namesPerReason], ", "), len(names)-namesPerReason)
+	return report.Condition(ConditionBootImagesUpToDate, status, reason, message)
 }
 
 // String returns a table with a row for each decision. Its layout may change.
 func (decisions Decisions) String() string {
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "NAME\tOUTCOME\tREASON\tMESSAGE") // a Builder never fails
+	rows := [][]string{{"NAME", "OUTCOME", "REASON", "MESSAGE"}}
 	for _, d := range decisions {
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", d.Name, d.Outcome, d.Reason, d.Message)
+		rows = append(rows, []string{d.Name, string(d.Outcome), string(d.Reason), d.Message})
 	}
-	_ = table.Flush()
-	return text.String()
+	return report.Table(rows)
 }

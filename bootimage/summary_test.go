@@ -44,5 +44,5 @@ func TestTheConditionsMessageIsShortAndStable(t *testing.T) {
 		decisions[i] = bootimage.Decision{Kind: "Set", Name: fmt.Sprintf("%03d", i), Outcome: bootimage.Skipped, Reason: bootimage.ReasonOwned}
 	}
 	slices.Reverse(decisions)
-	assert.Equal(t, "0 of 1000 boot images are up to date; Owned: Set/000, Set/001, Set/002, Set/003, Set/004 and 995 more", decisions.Condition().Message)
+	assert.Equal(t, "0 of 1000 boot images are up to date; Owned: Set/000, Set/001, Set/002, Set/003, Set/004, and 995 more", decisions.Condition().Message)
 }

@@ -1,13 +1,13 @@
 package quota
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/poolwright/poolwright/internal/report"
 )
 
 // ConditionWithinQuota is the type of a report's condition.
@@ -49,32 +49,22 @@ func (r Report) messages(outcomes ...Outcome) []string {
 	return messages
 }
 
-// What a condition's message holds at most, to stay well within what the API server takes.
-const (
-	maxConditionRows  = 5
-	maxConditionBytes = 4096
-)
+const maxConditionRows = 5
 
 // Condition is True if the outcome is Fits or Low, False if it is Short, and
 // otherwise Unknown. Its reason and message come from the rows with that outcome.
 func (r Report) Condition() metav1.Condition {
-	outcome := r.Outcome()
-	condition := metav1.Condition{Type: ConditionWithinQuota, Status: metav1.ConditionTrue}
+	outcome, status := r.Outcome(), metav1.ConditionTrue
 	switch outcome {
 	case Fits:
-		condition.Reason, condition.Message = string(ReasonWithinLimit), "the machines fit the quota"
-		return condition
+		return report.Condition(ConditionWithinQuota, status, ReasonWithinLimit, "the machines fit the quota")
 	case Short:
-		condition.Status = metav1.ConditionFalse
+		status = metav1.ConditionFalse
 	case Unknown:
-		condition.Status = metav1.ConditionUnknown
+		status = metav1.ConditionUnknown
 	}
 	row, _ := r.first(outcome)
-	condition.Reason, condition.Message = string(row.Reason), abridge(r.messages(outcome), maxConditionRows, "\n")
-	if len(condition.Message) > maxConditionBytes {
-		condition.Message = strings.ToValidUTF8(condition.Message[:maxConditionBytes], "")
-	}
-	return condition
+	return report.Condition(ConditionWithinQuota, status, row.Reason, report.Some(r.messages(outcome), maxConditionRows, "\n"))
 }
 
 // String gives a table, and below it the message of each row that does not simply fit.
@@ -82,19 +72,16 @@ func (r Report) String() string {
 	if len(r.Rows) == 0 {
 		return "No quota is needed.\n"
 	}
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	line := func(cells ...string) { _, _ = fmt.Fprintln(table, strings.Join(cells, "\t")) } // a Builder cannot fail
-	line("QUOTA", "NEED", "IN USE", "LIMIT", "OUTCOME", "ASKED BY")
+	rows := [][]string{{"QUOTA", "NEED", "IN USE", "LIMIT", "OUTCOME", "ASKED BY"}}
 	for _, row := range r.Rows {
 		need, inUse, limit := row.cells()
-		line(row.title(), need, inUse, limit, string(row.Outcome), abridge(row.By, 2, ", "))
+		rows = append(rows, []string{row.title(), need, inUse, limit, string(row.Outcome), report.Some(row.By, 2, ", ")})
 	}
-	_ = table.Flush()
+	text := report.Table(rows)
 	if messages := r.messages(Short, Unknown, Low); len(messages) > 0 {
-		text.WriteString("\n" + strings.Join(messages, "\n") + "\n")
+		text += "\n" + strings.Join(messages, "\n") + "\n"
 	}
-	return text.String()
+	return text
 }
 
 func (r Row) cells() (need, inUse, limit string) {
@@ -112,11 +99,4 @@ func (r Row) cells() (need, inUse, limit string) {
 		return need, "?", "?"
 	}
 	return need, inUse, limit
-}
-
-func abridge(items []string, most int, separator string) string {
-	if len(items) <= most {
-		return strings.Join(items, separator)
-	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:most], separator), separator, len(items)-most)
 }

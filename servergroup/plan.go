@@ -1,13 +1,12 @@
 package servergroup
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"strings"
-	"text/tabwriter"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/poolwright/poolwright/internal/report"
 )
 
 // Outcome is what should happen to a group.
@@ -121,13 +120,9 @@ func (p Plan) readiness() (metav1.ConditionStatus, Reason, string) {
 
 // String returns a table with a row for each decision.
 func (p Plan) String() string {
-	var out strings.Builder
-	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	// Writing to a strings.Builder cannot fail.
-	_, _ = fmt.Fprintln(table, "OUTCOME\tNAME\tID\tREASON\tMESSAGE")
+	rows := [][]string{{"OUTCOME", "NAME", "ID", "REASON", "MESSAGE"}}
 	for _, d := range p.Decisions {
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", d.Outcome, d.Group.Name, cmp.Or(d.Group.ID, "-"), d.Reason, d.Message)
+		rows = append(rows, []string{string(d.Outcome), d.Group.Name, d.Group.ID, string(d.Reason), d.Message})
 	}
-	_ = table.Flush()
-	return out.String()
+	return report.Table(rows)
 }

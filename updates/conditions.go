@@ -2,17 +2,13 @@ package updates
 
 import (
 	"regexp"
-	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// What the schema of metav1.Condition allows.
-const (
-	maxReasonLength  = 1024
-	maxMessageLength = 32768
-)
+// maxReasonLength is what the schema of metav1.Condition allows.
+const maxReasonLength = 1024
 
 var reasonPattern = regexp.MustCompile(`^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`)
 
@@ -22,15 +18,6 @@ func reasonOr(text string, fallback Reason) Reason {
 		return Reason(text)
 	}
 	return fallback
-}
-
-// newCondition shortens a message that the API server would refuse.
-func newCondition(kind string, status metav1.ConditionStatus, reason Reason, message string) metav1.Condition {
-	if len(message) > maxMessageLength {
-		const ellipsis = "..."
-		message = strings.ToValidUTF8(message[:maxMessageLength-len(ellipsis)], "") + ellipsis
-	}
-	return metav1.Condition{Type: kind, Status: status, Reason: string(reason), Message: message}
 }
 
 // timestamp is never zero, which would be written as null in fields that require a time.

@@ -7,6 +7,8 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/poolwright/poolwright/internal/report"
 )
 
 // ConditionRecommended is the type of the condition that each conditional update has. It is False if a risk
@@ -187,23 +189,23 @@ func combine(sofar, next Reason) Reason {
 func (a answer) condition() metav1.Condition {
 	switch {
 	case a.err != nil:
-		return newCondition(ConditionApplies, metav1.ConditionUnknown, ReasonEvaluationFailed, a.err.Error())
+		return report.Condition(ConditionApplies, metav1.ConditionUnknown, ReasonEvaluationFailed, a.err.Error())
 	case a.applies:
-		return newCondition(ConditionApplies, metav1.ConditionTrue, ReasonMatch, "")
+		return report.Condition(ConditionApplies, metav1.ConditionTrue, ReasonMatch, "")
 	default:
-		return newCondition(ConditionApplies, metav1.ConditionFalse, ReasonNotMatch, "")
+		return report.Condition(ConditionApplies, metav1.ConditionFalse, ReasonNotMatch, "")
 	}
 }
 
 func (x exposure) condition(reason Reason, message string) metav1.Condition {
 	switch {
 	case x.applying > 0:
-		return newCondition(ConditionRecommended, metav1.ConditionFalse, reason, message)
+		return report.Condition(ConditionRecommended, metav1.ConditionFalse, reason, message)
 	case x.unknown > 0:
-		return newCondition(ConditionRecommended, metav1.ConditionUnknown, reason, message)
+		return report.Condition(ConditionRecommended, metav1.ConditionUnknown, reason, message)
 	case reason != "":
-		return newCondition(ConditionRecommended, metav1.ConditionTrue, reason, message)
+		return report.Condition(ConditionRecommended, metav1.ConditionTrue, reason, message)
 	default:
-		return newCondition(ConditionRecommended, metav1.ConditionTrue, ReasonNotExposedToRisks, "No known risk of this update applies to the cluster.")
+		return report.Condition(ConditionRecommended, metav1.ConditionTrue, ReasonNotExposedToRisks, "No known risk of this update applies to the cluster.")
 	}
 }

@@ -9,6 +9,8 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/poolwright/poolwright/internal/report"
 )
 
 // The types of the conditions that come up from a guest's ClusterVersion.
@@ -148,13 +150,13 @@ func guestCondition(guest *configv1.ClusterVersion, kind string) metav1.Conditio
 		message = "The ClusterVersion has no " + guestKind + " condition."
 	}
 	if kind == ConditionClusterVersionUpgradeable {
-		return newCondition(kind, metav1.ConditionTrue, ReasonFromClusterVersion, message)
+		return report.Condition(kind, metav1.ConditionTrue, ReasonFromClusterVersion, message)
 	}
-	return newCondition(kind, metav1.ConditionUnknown, ReasonStatusUnknown, message)
+	return report.Condition(kind, metav1.ConditionUnknown, ReasonStatusUnknown, message)
 }
 
 func hostedCondition(controlPlane []metav1.Condition, kind string) metav1.Condition {
-	condition := newCondition(kind, metav1.ConditionUnknown, ReasonStatusUnknown, "The control plane has no "+kind+" condition.")
+	condition := report.Condition(kind, metav1.ConditionUnknown, ReasonStatusUnknown, "The control plane has no "+kind+" condition.")
 	if c := meta.FindStatusCondition(controlPlane, kind); c != nil {
 		condition = copiedCondition(kind, c.Status, c.Reason, c.Message)
 	}
@@ -176,7 +178,7 @@ func copiedCondition(kind string, status metav1.ConditionStatus, reason, message
 	if status != metav1.ConditionTrue && status != metav1.ConditionFalse {
 		status = metav1.ConditionUnknown
 	}
-	return newCondition(kind, status, reasonOr(reason, ReasonFromClusterVersion), message)
+	return report.Condition(kind, status, reasonOr(reason, ReasonFromClusterVersion), message)
 }
 
 // ownHistory updates status, which may be nil, from the little that an old or absent control plane tells.
@@ -229,5 +231,5 @@ func (o *Observed) setStatus(status *Status, cutBelow []string, options Propagat
 		meta.RemoveStatusCondition(&o.Conditions, ConditionUpdatesTruncated)
 		return
 	}
-	o.set(newCondition(ConditionUpdatesTruncated, metav1.ConditionTrue, ReasonTooManyUpdates, strings.Join(cuts, " ")), options)
+	o.set(report.Condition(ConditionUpdatesTruncated, metav1.ConditionTrue, ReasonTooManyUpdates, strings.Join(cuts, " ")), options)
 }

@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/poolwright/poolwright/internal/report"
 )
 
 // ConditionRetrievedUpdates is the type of the condition that says whether the last retrieval worked.
@@ -74,7 +76,7 @@ func (r Retrieval) Condition() metav1.Condition {
 	if r.Reason == ReasonAsExpected {
 		status = metav1.ConditionTrue
 	}
-	return newCondition(ConditionRetrievedUpdates, status, cmp.Or(r.Reason, ReasonNotAttempted), r.Message)
+	return report.Condition(ConditionRetrievedUpdates, status, cmp.Or(r.Reason, ReasonNotAttempted), r.Message)
 }
 
 func (a Attempt) recommend(options Options) (Recommendation, error) {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/blang/semver/v4"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/poolwright/poolwright/internal/report"
 )
 
 // ConditionSupportedVersionSkew is the type of the condition that says whether a node pool's version suits its
@@ -108,7 +110,7 @@ func CheckSkew(controlPlane *Status, pool NodePool, options SkewOptions) Skew {
 func (s Skew) Condition() metav1.Condition {
 	statuses := map[Outcome]metav1.ConditionStatus{Supported: metav1.ConditionTrue, Unsupported: metav1.ConditionFalse}
 	status := cmp.Or(statuses[s.Outcome], metav1.ConditionUnknown)
-	return newCondition(ConditionSupportedVersionSkew, status, cmp.Or(s.Reason, ReasonValidationFailed), s.Message)
+	return report.Condition(ConditionSupportedVersionSkew, status, cmp.Or(s.Reason, ReasonValidationFailed), s.Message)
 }
 
 func (o SkewOptions) checkSupported(pool NodePool, nodes semver.Version) error {

@@ -3,11 +3,12 @@ package updates
 import (
 	"cmp"
 	"strings"
-	"text/tabwriter"
 
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/poolwright/poolwright/internal/report"
 )
 
 // String returns a table with a row for each update: the available ones, the other conditional ones, and those left
@@ -34,7 +35,7 @@ func (r Recommendation) String() string {
 	for _, omitted := range r.Omitted {
 		rows = append(rows, []string{omitted.Version, "Omitted", string(omitted.Reason), ""})
 	}
-	return table(rows)
+	return report.Table(rows)
 }
 
 // String returns a table with a row for each hop. It is for people, and its layout may change.
@@ -45,7 +46,7 @@ func (p Path) String() string {
 		rows = append(rows, []string{from, hop.Release.Version, hop.Channel, string(hop.Recommended.Status), hop.Recommended.Reason, riskNames(hop.Risks)})
 		from = hop.Release.Version
 	}
-	return table(rows)
+	return report.Table(rows)
 }
 
 func conditionalRow(update configv1.ConditionalUpdate) []string {
@@ -59,17 +60,4 @@ func riskNames(risks []configv1.ConditionalUpdateRisk) string {
 		names[i] = risk.Name
 	}
 	return strings.Join(names, ",")
-}
-
-func table(rows [][]string) string {
-	var text strings.Builder
-	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for i := range row {
-			row[i] = cmp.Or(row[i], "-")
-		}
-		_, _ = w.Write([]byte(strings.Join(row, "\t") + "\n")) // a strings.Builder cannot fail
-	}
-	_ = w.Flush()
-	return text.String()
 }

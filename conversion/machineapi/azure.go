@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
 
-	"github.com/poolwright/poolwright/internal/canonical"
+	rows "github.com/poolwright/poolwright/internal/cloud"
 )
 
 var azureCloud = cloud{
@@ -61,7 +61,7 @@ func (c *converter) noteAzureCluster(path *field.Path) {
 
 // dropAzureSSHKey clears the key that CAPZ's webhook generates, which is nobody's edit.
 func (c *converter) dropAzureSSHKey(spec MachineSpec, templateName string) {
-	if canonical.AsWritten(templateName, azureTemplateKind, c.document(spec.Azure))["sshPublicKey"] == nil {
+	if rows.OfKind(azureTemplateKind).Canonical.AsWritten(templateName, c.document(spec.Azure))["sshPublicKey"] == nil {
 		spec.Azure.SSHPublicKey = ""
 	}
 }

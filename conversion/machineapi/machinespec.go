@@ -13,7 +13,7 @@ import (
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 
-	"github.com/poolwright/poolwright/internal/canonical"
+	rows "github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/internal/providerspec"
 )
@@ -107,7 +107,7 @@ func (c *converter) encodeProviderSpec(spec MachineSpec, path *field.Path) []byt
 func (c *converter) findMachineSpecLosses(spec MachineSpec, path *field.Path) {
 	trial, respelled := c.aside(), c.cloud.template.deepCopy(spec)
 	returned := c.cloud.toClusterAPI(trial, trial.encodeProviderSpec(respelled, nil), nil)
-	for _, lost := range canonical.Diff(c.cloud.templateKind.Kind, c.specDocument(respelled), c.specDocument(returned)) {
+	for _, lost := range rows.OfKind(c.cloud.templateKind.Kind).Canonical.Diff(c.specDocument(respelled), c.specDocument(returned)) {
 		c.lose(path.Child(lost), "Machine API cannot say this")
 	}
 }

@@ -21,7 +21,7 @@ import (
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
-	"github.com/poolwright/poolwright/internal/canonical"
+	rows "github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/proptest"
 )
 
@@ -227,7 +227,7 @@ func TestAnyEditWins(t *testing.T) {
 			require.Regexp(t, `cannot use a capacity reservation`, err.Error(), "the CRD would have refused this template")
 			return
 		}
-		for _, path := range canonical.Diff(f.templateKind, spec, machineSpecOf(t, again.Template)) {
+		for _, path := range rows.OfKind(f.templateKind).Canonical.Diff(spec, machineSpecOf(t, again.Template)) {
 			// An empty key name, and no identity, come back in their other spelling.
 			require.Regexp(t, `^(sshKeyName|identityRef)`, path)
 		}

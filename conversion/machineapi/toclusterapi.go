@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
-	"github.com/poolwright/poolwright/internal/canonical"
+	rows "github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/names"
 )
 
@@ -131,7 +131,7 @@ func pauseClusterAPI(set *clusterv1.MachineSet) {
 }
 
 func (c *converter) templateName(s ClusterAPISet) string {
-	return canonical.TemplateName(s.MachineSet.Name, c.cloud.templateKind.Kind, c.specDocument(c.machineSpecOf(s)))
+	return rows.OfKind(c.cloud.templateKind.Kind).Canonical.TemplateName(s.MachineSet.Name, c.specDocument(c.machineSpecOf(s)))
 }
 
 // moveTo sets the namespace and the cluster's name, if they are not empty.

@@ -72,7 +72,7 @@ func TestSameAsTheInstaller(t *testing.T) {
 			require.NoError(t, err)
 			recorded, err := os.ReadFile(filepath.Join(folder, "want.yaml"))
 			require.NoError(t, err)
-			assert.Empty(t, canonical.Diff("", byName(t, recorded), byName(t, []byte(out))))
+			assert.Empty(t, canonical.General.Diff(byName(t, recorded), byName(t, []byte(out))))
 		})
 	}
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/poolwright/poolwright/examples/internal/pools"
+	"github.com/poolwright/poolwright/internal/report"
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/quota"
 )
@@ -32,15 +32,12 @@ func nameOf(image machineset.Image) string {
 }
 
 func table(machines []quota.MachineInfo) string {
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(columns, "MACHINES\tTYPE\tZONE\tREPLICAS") // a Builder cannot fail
+	rows := [][]string{{"MACHINES", "TYPE", "ZONE", "REPLICAS"}}
 	for _, m := range machines {
 		if m.ControlPlane {
 			m.Name += " (control plane)"
 		}
-		_, _ = fmt.Fprintf(columns, "%s\t%s\t%s\t%d\n", m.Name, m.InstanceType, cmp.Or(m.Zone, "-"), m.Replicas)
+		rows = append(rows, []string{m.Name, m.InstanceType, m.Zone, fmt.Sprint(m.Replicas)})
 	}
-	_ = columns.Flush()
-	return text.String()
+	return report.Table(rows)
 }

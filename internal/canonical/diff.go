@@ -7,22 +7,21 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// Diff returns the sorted paths, such as "blockDevices[0].ebs.volumeSize", at
+// Diff returns the sorted paths, such as "disks[0].size", at
 // which two specs of one kind mean different things. A list is reported as a
 // whole if its length differs or its order means nothing.
 //
-// A value that a webhook generates at random (an Azure template's SSH key)
-// differs only if both specs have one.
-func Diff(kind string, a, b map[string]any) []string {
-	rules := rulesOf(kind)
-	formA, formB := Form(kind, a), Form(kind, b)
-	for _, key := range rules.generated {
+// A value that a webhook generates at random differs
+// only if both specs have one.
+func (r Rules) Diff(a, b map[string]any) []string {
+	formA, formB := r.Form(a), r.Form(b)
+	for _, key := range r.generated {
 		if formA[key] == nil || formB[key] == nil {
 			delete(formA, key)
 			delete(formB, key)
 		}
 	}
-	paths := rules.root.diffObjects(nil, nil, formA, formB)
+	paths := r.root().diffObjects(nil, nil, formA, formB)
 	slices.Sort(paths)
 	return paths
 }

@@ -9,14 +9,13 @@ import (
 	"strconv"
 )
 
-// Form returns the canonical form of a spec of the given kind. The result is
+// Form returns the canonical form of a spec. The result is
 // never nil and shares no memory with spec. It is for comparing and hashing: it
 // lacks defaults and required empties, so it is not fit to send to a server.
-func Form(kind string, spec map[string]any) map[string]any {
-	rules := rulesOf(kind)
-	form := rules.root.reduceObject(spec)
-	if rules.finish != nil {
-		rules.finish(form)
+func (r Rules) Form(spec map[string]any) map[string]any {
+	form := r.root().reduceObject(spec)
+	if r.finish != nil {
+		r.finish(form)
 	}
 	return form
 }

@@ -1,21 +1,28 @@
 package canonical
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
-// A table lists where one kind departs from the general rules. Its paths join
-// keys with dots, and "[]" stands for every item of a list.
-type table struct {
-	ignored    []string       // says nothing about the machine
-	meaningful []string       // a zero or empty value differs from no value
-	unordered  []string       // lists whose order means nothing
-	verbatim   []string       // maps of the user's own keys, where an empty value counts
-	text       []string       // strings that people also write as numbers
-	anyCase    []string       // keys that people also write in another letter case
-	generated  []string       // top-level keys that a webhook fills at random when unset
-	defaults   map[string]any // what a server writes when there is no value
+// A Table lists where one kind of spec departs from the general rules. Its paths
+// join keys with dots, and "[]" stands for every item of a list.
+type Table struct {
+	Ignored    []string       // says nothing about the machine
+	Meaningful []string       // a zero or empty value differs from no value
+	Unordered  []string       // lists whose order means nothing
+	Verbatim   []string       // maps of the user's own keys, where an empty value counts
+	Text       []string       // strings that people also write as numbers
+	AnyCase    []string       // keys that people also write in another letter case
+	Generated  []string       // top-level keys that a webhook fills at random when unset
+	Defaults   map[string]any // what a server writes when there is no value; numbers are int64
 
-	// finish applies, to the form, the defaults that depend on other fields.
-	finish func(form map[string]any)
+	// Finish applies, to the form, the defaults that depend on other fields.
+	Finish func(form map[string]any)
+
+	// NotInNames keeps the table out of template names. It is for a kind whose
+	// templates were named by the general rules before it had a table.
+	NotInNames bool
 }
 
 // A rule is what a table says about one place in a spec.
@@ -30,46 +37,37 @@ type rule struct {
 // general is the rule of every place that no table mentions.
 var general = &rule{}
 
-// kindRules is a table made ready for walking a spec.
-type kindRules struct {
-	root      *rule
-	generated []string
-	finish    func(form map[string]any)
+// Rules are a [Table] made ready for walking a spec. The zero value has the general rules alone.
+type Rules struct {
+	compiled   *rule
+	generated  []string
+	finish     func(form map[string]any)
+	notInNames bool
 }
 
-var kinds = map[string]kindRules{
-	"AWSMachineTemplate":       awsTemplate.compile(),
-	"AzureMachineTemplate":     azureTemplate.compile(),
-	"OpenStackMachineTemplate": openStackTemplate.compile(),
-	"AWSMachineProviderConfig": awsProviderSpec.compile(),
-	"AzureMachineProviderSpec": azureProviderSpec.compile(),
-	"OpenstackProviderSpec":    openStackProviderSpec.compile(),
-}
+// General has no exceptions.
+var General Rules
 
-func rulesOf(kind string) kindRules {
-	if rules, ok := kinds[kind]; ok {
-		return rules
-	}
-	return kindRules{root: general}
-}
+func (r Rules) root() *rule { return cmp.Or(r.compiled, general) }
 
-func (t table) compile() kindRules {
+// Compile returns the table's rules.
+func (t Table) Compile() Rules {
 	root := &rule{}
 	mark := func(paths []string, set func(*rule)) {
 		for _, path := range paths {
 			set(root.at(path))
 		}
 	}
-	mark(t.ignored, func(r *rule) { r.ignored = true })
-	mark(t.meaningful, func(r *rule) { r.meaningful = true })
-	mark(t.unordered, func(r *rule) { r.unordered = true })
-	mark(t.verbatim, func(r *rule) { r.verbatim = true })
-	mark(t.text, func(r *rule) { r.text = true })
-	mark(t.anyCase, func(r *rule) { r.anyCase = true })
-	for path, value := range t.defaults {
+	mark(t.Ignored, func(r *rule) { r.ignored = true })
+	mark(t.Meaningful, func(r *rule) { r.meaningful = true })
+	mark(t.Unordered, func(r *rule) { r.unordered = true })
+	mark(t.Verbatim, func(r *rule) { r.verbatim = true })
+	mark(t.Text, func(r *rule) { r.text = true })
+	mark(t.AnyCase, func(r *rule) { r.anyCase = true })
+	for path, value := range t.Defaults {
 		root.at(path).byDefault = value
 	}
-	return kindRules{root: root, generated: t.generated, finish: t.finish}
+	return Rules{compiled: root, generated: t.Generated, finish: t.Finish, notInNames: t.NotInNames}
 }
 
 // at returns the rule at a table's path, adding it if need be.
@@ -113,8 +111,8 @@ func (r *rule) item() *rule {
 	return r.items
 }
 
-// under returns the path of each key below each parent.
-func under(parents []string, keys ...string) []string {
+// Under returns the path of each key below each parent.
+func Under(parents []string, keys ...string) []string {
 	var paths []string
 	for _, parent := range parents {
 		for _, key := range keys {

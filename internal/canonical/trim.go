@@ -1,10 +1,10 @@
 package canonical
 
 // Trim returns a spec without the empty values that mean the same as no value.
-// Unlike [Form] it keeps defaults and the order of lists, so what is left is what
+// Unlike [Rules.Form] it keeps defaults and the order of lists, so what is left is what
 // the spec's author asked for. The result shares no memory with spec.
-func Trim(kind string, spec map[string]any) map[string]any {
-	return rulesOf(kind).root.trimObject(spec)
+func (r Rules) Trim(spec map[string]any) map[string]any {
+	return r.root().trimObject(spec)
 }
 
 func (r *rule) trim(value any) any {

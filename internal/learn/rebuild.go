@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -56,8 +57,8 @@ func (c Cluster[Spec]) compare(dropped sets.Set[string], live, built Set[Spec]) 
 			return err
 		}
 	}
-	dropped.Insert(canonical.Diff("", outlines[0], outlines[1])...)
-	for _, path := range canonical.Diff(c.kind, specs[0], specs[1]) {
+	dropped.Insert(canonical.General.Diff(outlines[0], outlines[1])...)
+	for _, path := range cloud.OfKind(c.kind).Canonical.Diff(specs[0], specs[1]) {
 		dropped.Insert(specPath.String() + "." + path)
 	}
 	return nil

@@ -17,6 +17,7 @@ const (
 	ClusterAPIGroup     = "cluster.x-k8s.io"
 	InfrastructureGroup = "infrastructure.cluster.x-k8s.io"
 	AutoscalingGroup    = "autoscaling.openshift.io"
+	ControlPlaneGroup   = "controlplane.cluster.x-k8s.io"
 )
 
 // groupsByPackage is in order of precedence; it stands in for a scheme, which
@@ -27,6 +28,7 @@ var groupsByPackage = []struct{ prefix, group string }{
 	{"github.com/openshift/api/operator/", "operator.openshift.io"},
 	{"github.com/openshift/cluster-autoscaler-operator/", AutoscalingGroup},
 	{"sigs.k8s.io/cluster-api-provider-", InfrastructureGroup},
+	{"sigs.k8s.io/cluster-api/api/controlplane/", ControlPlaneGroup},
 	{"sigs.k8s.io/cluster-api/api/", ClusterAPIGroup},
 	{"k8s.io/api/core/", ""},
 }

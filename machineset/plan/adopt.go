@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
-	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
 )
 
 const hivePoolLabel = "hive.openshift.io/machine-pool"
@@ -81,12 +81,12 @@ func (m *matcher) adoptAs(d *domain, set *item) {
 	}
 	template := m.objects.get(set.templateID())
 	if template != nil && d.want.template != nil && !m.objects.isOurs(template) && m.obstacle(template) == "" {
-		m.mark(d.Key, template, record{Fields: merge.FieldsOf(m.owned(d.Key, d.want.template))})
+		m.mark(d.Key, template, record{Fields: cloud.Unknown.Merge.FieldsOf(m.owned(d.Key, d.want.template))})
 	}
 	// The record names what the pool asks for, since from now on that is ours to withdraw.
 	m.attach(d, m.mark(d.Key, set, record{
 		Zone: d.Zone, Architecture: m.result.Pool.Architecture, Autoscaled: m.autoscaled && set.id.isClusterAPI(),
-		Fields: merge.FieldsOf(m.ownedOfSet(d.want, set)), MachineSpec: d.want.specFields(),
+		Fields: cloud.Unknown.Merge.FieldsOf(m.ownedOfSet(d.want, set)), MachineSpec: d.want.specFields(),
 	}))
 }
 
@@ -121,7 +121,7 @@ func (m *matcher) mark(domainKey string, it *item, r record) *item {
 	r.store(marked.Object)
 	m.marks = append(m.marks, Write{
 		Action: Update, Object: marked.DeepCopy(), Reason: ReasonAdopted, Message: "only marks it as ours",
-		Fields: merge.Paths(it.Object, marked.Object), Effect: NoMachines,
+		Fields: cloud.Unknown.Merge.Paths(it.Object, marked.Object), Effect: NoMachines,
 	})
 	m.objects.adopted[it.id] = marked
 	return marked

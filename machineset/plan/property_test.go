@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"pgregory.net/rapid"
 
-	"github.com/poolwright/poolwright/internal/canonical"
+	rows "github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/proptest"
 	"github.com/poolwright/poolwright/machineset/plan"
 )
@@ -235,7 +235,7 @@ func (s *story) checkOutcome() {
 		if !isProviderSpec {
 			kind = holder.GetKind()
 		}
-		require.Empty(s.t, canonical.Diff(kind, wantSpec, gotSpec))
+		require.Empty(s.t, rows.OfKind(kind).Canonical.Diff(wantSpec, gotSpec))
 	}
 }
 

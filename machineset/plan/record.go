@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
-	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
 )
 
 // The annotations that a plan adds to the marks of package machineset.

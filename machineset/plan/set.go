@@ -7,7 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
+	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/merge"
 )
 
 // ownedOfSet leaves out of a built set the fields that have rules of their own. Among
@@ -39,7 +40,7 @@ func selectorKeys(set *item) []string {
 }
 
 func (d specifiedDomain) recordOf(owned map[string]any) record {
-	return record{Zone: d.Zone, Architecture: d.spec.architecture, Fields: merge.FieldsOf(owned), MachineSpec: d.spec.fields}
+	return record{Zone: d.Zone, Architecture: d.spec.architecture, Fields: cloud.Unknown.Merge.FieldsOf(owned), MachineSpec: d.spec.fields}
 }
 
 // resize writes a domain's next size into its set, with the record that goes with it.
@@ -71,7 +72,7 @@ func (r *renderer) updateSet(when phase, d sizedDomain, template *item) {
 	updated, next := r.mergeSet(d.specifiedDomain)
 	r.resize(d, updated, next)
 
-	fields := merge.Paths(d.live.Object, updated)
+	fields := cloud.Unknown.Merge.Paths(d.live.Object, updated)
 	if !d.id.isClusterAPI() && len(d.spec.changed) > 0 {
 		providerSpecPath.set(updated, runtime.DeepCopyJSON(d.spec.value))
 		for _, field := range d.spec.changed {
@@ -96,7 +97,7 @@ func (p *pool) mergeSet(d specifiedDomain) (map[string]any, record) {
 	}
 	owned := p.ownedOfSet(d.want, d.live)
 	p.keepCapacity(d, owned)
-	merged := runtime.DeepCopyJSON(merge.Object(d.live.Object, owned, d.record.Fields))
+	merged := runtime.DeepCopyJSON(cloud.Unknown.Merge.Object(d.live.Object, owned, d.record.Fields))
 	// The selector may have come to use a label that we wrote.
 	for _, key := range selectorKeys(d.live) {
 		label := append(slices.Clone(machineLabelsPath), key)

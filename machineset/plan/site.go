@@ -7,7 +7,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/providerspec"
 )
 
@@ -19,7 +19,7 @@ func (m *matcher) isAt(d *domain, set *item) bool {
 		// This is a cloud whose zones we cannot find, so nothing less than the same spec will do.
 		kind, spec := specOf(d.want.set, d.want.template)
 		_, liveSpec := specOf(set, template)
-		return len(canonical.Diff(kind, liveSpec, spec)) == 0
+		return len(cloud.OfKind(kind).Canonical.Diff(liveSpec, spec)) == 0
 	}
 	if !slices.ContainsFunc(m.sets, func(other *builtSet) bool {
 		return other.FailureDomain.Key != d.Key && other.FailureDomain.Zone == d.Zone

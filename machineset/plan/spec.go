@@ -7,9 +7,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/machineset"
-	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
 )
 
 // A machineSpec is what a set's new machines will be: a provider spec, or a template's spec.
@@ -76,7 +77,7 @@ func (s *specifier) resolve(d domain) specifiedDomain {
 	var live map[string]any
 	if d.live != nil {
 		if _, live = specOf(d.live, d.template); d.template != nil {
-			live = canonical.AsWritten(d.template.id.name, kind, live)
+			live = cloud.OfKind(kind).Canonical.AsWritten(d.template.id.name, live)
 		}
 	}
 	spec := machineSpec{
@@ -86,7 +87,7 @@ func (s *specifier) resolve(d domain) specifiedDomain {
 	if live != nil {
 		spec.value, spec.changed = s.mergeSpec(d, kind, live, built)
 	} else if d.live != nil {
-		spec.changed = canonical.Diff(kind, nil, built)
+		spec.changed = cloud.OfKind(kind).Canonical.Diff(nil, built)
 	}
 	spec.nextType = instanceTypeOf(spec.value)
 	if d.want.template == nil {
@@ -114,34 +115,35 @@ func instanceTypeOf(spec map[string]any) string {
 // specFields returns the fields that a built set asks for. A defaulted one counts
 // even when it is empty, so that the record does not follow the facts.
 func (b *builtSet) specFields() merge.Fields {
-	fields := merge.FieldsOf(canonical.Trim(specOf(b.set, b.template)))
+	kind, spec := specOf(b.set, b.template)
+	fields := cloud.Unknown.Merge.FieldsOf(cloud.OfKind(kind).Canonical.Trim(spec))
 	for _, text := range b.Defaulted {
-		fields.Claim(parsePath(text))
+		fields.Claim(jsonpath.Parse(text))
 	}
 	return fields
 }
 
 // mergeSpec returns the spec to have, and where it differs from the live one.
 func (s *specifier) mergeSpec(d domain, kind string, live, built map[string]any) (spec map[string]any, changed []string) {
-	if len(canonical.Diff(kind, live, built)) == 0 {
+	if len(cloud.OfKind(kind).Canonical.Diff(live, built)) == 0 {
 		return live, nil
 	}
 	want := runtime.DeepCopyJSON(built)
 	if architecture := d.record.Architecture; architecture == "" || architecture == s.result.Pool.Architecture {
 		keepDefaults(want, live, d.want.Defaulted)
-		if moved := canonical.Diff(kind, built, want); len(moved) > 0 {
+		if moved := cloud.OfKind(kind).Canonical.Diff(built, want); len(moved) > 0 {
 			s.notes.add(Kept, ReasonDefaultMoved, d.id, "this was left to a default, which has moved; set it explicitly to change it", moved...)
 		}
 		if s.options.KeepImage {
 			keepImage(want, live)
 		}
 	}
-	merged := merge.Object(live, canonical.Trim(kind, want), d.record.MachineSpec)
-	foreign := canonical.Diff(kind, want, merged)
+	merged := cloud.Unknown.Merge.Object(live, cloud.OfKind(kind).Canonical.Trim(want), d.record.MachineSpec)
+	foreign := cloud.OfKind(kind).Canonical.Diff(want, merged)
 	if len(foreign) > 0 {
 		s.notes.add(Kept, ReasonForeignFields, d.id, "the pool does not ask for these fields of the machine spec, and did not write them", foreign...)
 	}
-	switch changed = canonical.Diff(kind, live, merged); {
+	switch changed = cloud.OfKind(kind).Canonical.Diff(live, merged); {
 	case len(changed) == 0:
 		return live, nil
 	case len(foreign) == 0 && d.want.template != nil:

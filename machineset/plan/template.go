@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/cloud"
 )
 
 // chooseTemplate finds the template that holds a domain's machine spec, or names a new one.
@@ -22,7 +22,7 @@ func (s *specifier) chooseTemplate(d specifiedDomain) specifiedDomain {
 	}
 	holds := func(template *item) bool {
 		return template.id.GroupKind == kind.GroupKind && !template.terminating() &&
-			len(canonical.Diff(kind.Kind, templateSpecPath.object(template.Object), d.spec.value)) == 0
+			len(cloud.OfKind(kind.Kind).Canonical.Diff(templateSpecPath.object(template.Object), d.spec.value)) == 0
 	}
 	for _, template := range s.templates {
 		if template.domain() == d.Key && holds(template) {
@@ -35,7 +35,7 @@ func (s *specifier) chooseTemplate(d specifiedDomain) specifiedDomain {
 		if attempt > 1 {
 			stem += "-" + strconv.Itoa(attempt)
 		}
-		id := kind.named(canonical.TemplateName(stem, kind.Kind, d.spec.value))
+		id := kind.named(cloud.OfKind(kind.Kind).Canonical.TemplateName(stem, d.spec.value))
 		switch holder := s.objects.get(id); {
 		case holder == nil || holds(holder):
 			d.spec.template, d.spec.newTemplate = id.name, holder == nil

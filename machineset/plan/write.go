@@ -6,7 +6,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
+	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/merge"
 )
 
 func (r *renderer) write(when phase, w Write) { r.steps = append(r.steps, step{Write: w, phase: when}) }
@@ -50,7 +51,7 @@ func (p *pool) fresh(domainKey string, want *item) *unstructured.Unstructured {
 // create makes a template or an autoscaler.
 func (r *renderer) create(when phase, domainKey string, want *item, message string) {
 	created := r.fresh(domainKey, want)
-	record{Fields: merge.FieldsOf(r.owned(domainKey, want))}.store(created.Object)
+	record{Fields: cloud.Unknown.Merge.FieldsOf(r.owned(domainKey, want))}.store(created.Object)
 	r.write(when, Write{Action: Create, Object: created, Reason: ReasonMissing, Message: message, Effect: NoMachines})
 }
 
@@ -61,9 +62,9 @@ func (r *renderer) update(when phase, live *item, owned map[string]any) {
 		r.notes.add(Refused, ReasonUnreadable, live.id, err.Error())
 		return
 	}
-	updated := runtime.DeepCopyJSON(merge.Object(live.Object, owned, stored.Fields))
-	record{Fields: merge.FieldsOf(owned)}.store(updated)
-	if fields := merge.Paths(live.Object, updated); len(fields) > 0 {
+	updated := runtime.DeepCopyJSON(cloud.Unknown.Merge.Object(live.Object, owned, stored.Fields))
+	record{Fields: cloud.Unknown.Merge.FieldsOf(owned)}.store(updated)
+	if fields := cloud.Unknown.Merge.Paths(live.Object, updated); len(fields) > 0 {
 		w := Write{Action: Update, Object: &unstructured.Unstructured{Object: updated}, Effect: NoMachines}
 		w.Fields, w.Reason, w.Message = withoutRecord(fields), ReasonChanged, "differs from the pool"
 		if w.Fields[0] == recordField {

@@ -1,4 +1,4 @@
-package canonical_test
+package cloud_test
 
 import (
 	"crypto/sha256"
@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/cloud"
 )
 
 const (
@@ -55,8 +56,8 @@ func TestSpellingsOfOneSpec(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			a, b := parse(t, c.a), parse(t, c.b)
-			assert.Empty(t, canonical.Diff(c.kind, a, b))
-			assert.Equal(t, canonical.TemplateName("set", c.kind, a), canonical.TemplateName("set", c.kind, b))
+			assert.Empty(t, cloud.OfKind(c.kind).Canonical.Diff(a, b))
+			assert.Equal(t, cloud.OfKind(c.kind).Canonical.TemplateName("set", a), cloud.OfKind(c.kind).Canonical.TemplateName("set", b))
 			assert.Equal(t, parse(t, c.b), b, "the input changed")
 		})
 	}
@@ -79,22 +80,22 @@ func TestDifferentSpecs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			a, b := parse(t, c.a), parse(t, c.b)
-			assert.Equal(t, strings.Fields(c.paths), canonical.Diff(c.kind, a, b))
-			assert.Equal(t, strings.Fields(c.paths), canonical.Diff(c.kind, b, a))
-			assert.NotEqual(t, canonical.TemplateName("set", c.kind, a), canonical.TemplateName("set", c.kind, b))
+			assert.Equal(t, strings.Fields(c.paths), cloud.OfKind(c.kind).Canonical.Diff(a, b))
+			assert.Equal(t, strings.Fields(c.paths), cloud.OfKind(c.kind).Canonical.Diff(b, a))
+			assert.NotEqual(t, cloud.OfKind(c.kind).Canonical.TemplateName("set", a), cloud.OfKind(c.kind).Canonical.TemplateName("set", b))
 		})
 	}
 }
 
 func TestNumbersOfAnyDecoderAreEqual(t *testing.T) {
 	for _, size := range []any{120, int32(120), 120.0, json.Number("120"), json.Number("1.2e2")} {
-		assert.Equal(t, map[string]any{"size": int64(120)}, canonical.Form("", map[string]any{"size": size}), "%T", size)
+		assert.Equal(t, map[string]any{"size": int64(120)}, canonical.General.Form(map[string]any{"size": size}), "%T", size)
 	}
 }
 
 func TestFormIsACopy(t *testing.T) {
 	spec := parse(t, `dataDisks: [{nameSuffix: a}]`)
-	canonical.Form(capz, spec)["dataDisks"].([]any)[0].(map[string]any)["nameSuffix"] = "b"
+	cloud.OfKind(capz).Canonical.Form(spec)["dataDisks"].([]any)[0].(map[string]any)["nameSuffix"] = "b"
 	assert.Equal(t, parse(t, `dataDisks: [{nameSuffix: a}]`), spec)
 }
 
@@ -102,15 +103,15 @@ func TestFormIsACopy(t *testing.T) {
 func TestTemplateNamesArePinned(t *testing.T) {
 	spec := parse(t, `instanceType: m6i.xlarge, ami: {id: ami-1}, rootVolume: {size: 120}, hostAffinity: default`)
 	sum := sha256.Sum256([]byte(`{"ami":{"id":"ami-1",},"instanceType":"m6i.xlarge","rootVolume":{"size":120,},}`))
-	assert.Equal(t, fmt.Sprintf("set-v1%x", sum[:5]), canonical.TemplateName("set", capa, spec))
+	assert.Equal(t, fmt.Sprintf("set-v1%x", sum[:5]), cloud.OfKind(capa).Canonical.TemplateName("set", spec))
 
-	assert.Equal(t, "set-v1519f0a097d", canonical.TemplateName("set", capz, parse(t, `vmSize: D4, spotVMOptions: {}, dataDisks: [{diskSizeGB: 4}]`)))
-	assert.Equal(t, "set-v1c02677456a", canonical.TemplateName("set", capo, parse(t, `flavor: größe, tags: [b, a], ports: [{trunk: false}]`)))
+	assert.Equal(t, "set-v1519f0a097d", cloud.OfKind(capz).Canonical.TemplateName("set", parse(t, `vmSize: D4, spotVMOptions: {}, dataDisks: [{diskSizeGB: 4}]`)))
+	assert.Equal(t, "set-v1c02677456a", cloud.OfKind(capo).Canonical.TemplateName("set", parse(t, `flavor: größe, tags: [b, a], ports: [{trunk: false}]`)))
 }
 
 func TestLongNamesFitAndDiffer(t *testing.T) {
 	long := strings.Repeat("x", 252)
-	a, b := canonical.TemplateName(long+"a", capa, nil), canonical.TemplateName(long+"b", capa, nil)
+	a, b := cloud.OfKind(capa).Canonical.TemplateName(long+"a", nil), cloud.OfKind(capa).Canonical.TemplateName(long+"b", nil)
 	assert.Empty(t, validation.IsDNS1123Subdomain(a))
 	assert.NotEqual(t, a, b)
 }
@@ -118,21 +119,21 @@ func TestLongNamesFitAndDiffer(t *testing.T) {
 func TestRename(t *testing.T) {
 	before, after := parse(t, `ami: {id: a}`), parse(t, `ami: {id: b}`)
 	for _, set := range []string{"pool-a", "pool-20240101", strings.Repeat("x", 253)} {
-		assert.Equal(t, canonical.TemplateName(set, capa, after), canonical.Rename(canonical.TemplateName(set, capa, before), capa, after))
+		assert.Equal(t, cloud.OfKind(capa).Canonical.TemplateName(set, after), cloud.OfKind(capa).Canonical.Rename(cloud.OfKind(capa).Canonical.TemplateName(set, before), after))
 	}
 	for _, foreign := range []string{"pool-a", "pool-a-0badcafe"} {
-		assert.Equal(t, canonical.TemplateName("pool-a", capa, after), canonical.Rename(foreign, capa, after))
+		assert.Equal(t, cloud.OfKind(capa).Canonical.TemplateName("pool-a", after), cloud.OfKind(capa).Canonical.Rename(foreign, after))
 	}
 }
 
 func TestAGeneratedSSHKey(t *testing.T) {
 	keyless, keyed := parse(t, `vmSize: D4`), parse(t, `vmSize: D4, sshPublicKey: abc`)
 	t.Run("is no difference", func(t *testing.T) {
-		assert.Empty(t, canonical.Diff(capz, keyless, keyed))
+		assert.Empty(t, cloud.OfKind(capz).Canonical.Diff(keyless, keyed))
 	})
 	t.Run("is told from a chosen one by the name", func(t *testing.T) {
-		assert.Equal(t, keyless, canonical.AsWritten(canonical.TemplateName("set", capz, keyless), capz, keyed))
-		assert.Equal(t, keyed, canonical.AsWritten(canonical.TemplateName("set", capz, keyed), capz, keyed))
+		assert.Equal(t, keyless, cloud.OfKind(capz).Canonical.AsWritten(cloud.OfKind(capz).Canonical.TemplateName("set", keyless), keyed))
+		assert.Equal(t, keyed, cloud.OfKind(capz).Canonical.AsWritten(cloud.OfKind(capz).Canonical.TemplateName("set", keyed), keyed))
 	})
 }
 
@@ -144,8 +145,8 @@ func FuzzForm(f *testing.F) {
 			return
 		}
 		for _, kind := range []string{capa, capz, capo, mapa, mapz, mapo, ""} {
-			form := canonical.Form(kind, spec)
-			require.Equal(t, form, canonical.Form(kind, form), "the form of a form is itself")
+			form := cloud.OfKind(kind).Canonical.Form(spec)
+			require.Equal(t, form, cloud.OfKind(kind).Canonical.Form(form), "the form of a form is itself")
 		}
 	})
 }

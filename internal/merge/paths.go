@@ -10,13 +10,13 @@ import (
 
 // Paths returns the sorted paths at which two objects differ. Null, {} and [] are
 // the same as no value, and a list is reported as a whole.
-func Paths(a, b map[string]any) []string {
-	paths := appendPaths(nil, nil, "", a, b)
+func (r Rules) Paths(a, b map[string]any) []string {
+	paths := r.appendPaths(nil, nil, "", a, b)
 	slices.Sort(paths)
 	return paths
 }
 
-func appendPaths(paths []string, path *field.Path, key string, a, b any) []string {
+func (r Rules) appendPaths(paths []string, path *field.Path, key string, a, b any) []string {
 	if isEmpty(a) && isEmpty(b) || object.EqualJSON(a, b) {
 		return paths
 	}
@@ -27,10 +27,10 @@ func appendPaths(paths []string, path *field.Path, key string, a, b any) []strin
 	}
 	compare := func(name string) {
 		child := path.Child(name)
-		if freeForm[key] {
+		if r.isFreeForm(key) {
 			child = path.Key(name)
 		}
-		paths = appendPaths(paths, child, name, objectA[name], objectB[name])
+		paths = r.appendPaths(paths, child, name, objectA[name], objectB[name])
 	}
 	for name := range objectA {
 		compare(name)

@@ -7,7 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"sigs.k8s.io/yaml"
 
-	"github.com/poolwright/poolwright/machineset/plan/internal/merge"
+	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/merge"
 )
 
 func parse(t *testing.T, text string) (object map[string]any) {
@@ -17,6 +18,7 @@ func parse(t *testing.T, text string) (object map[string]any) {
 }
 
 func TestObject(t *testing.T) {
+	rules := cloud.Unknown.Merge
 	for name, c := range map[string]struct{ wrote, live, want, merged string }{
 		"ours goes and theirs stays": {
 			wrote: "labels: {p: x}", live: "labels: {p: x, q: x}", merged: "labels: {q: x}",
@@ -50,7 +52,7 @@ func TestObject(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			live := parse(t, c.live)
-			assert.Equal(t, parse(t, c.merged), merge.Object(live, parse(t, c.want), merge.FieldsOf(parse(t, c.wrote))))
+			assert.Equal(t, parse(t, c.merged), rules.Object(live, parse(t, c.want), rules.FieldsOf(parse(t, c.wrote))))
 			assert.Equal(t, parse(t, c.live), live)
 		})
 	}
@@ -58,5 +60,5 @@ func TestObject(t *testing.T) {
 
 func TestPaths(t *testing.T) {
 	a, b := parse(t, "labels: {a.b/c: x}, spec: {list: [1], empty: {}}"), parse(t, "spec: {list: [2], none: []}")
-	assert.Equal(t, []string{"labels[a.b/c]", "spec.list"}, merge.Paths(a, b))
+	assert.Equal(t, []string{"labels[a.b/c]", "spec.list"}, merge.Kubernetes.Paths(a, b))
 }

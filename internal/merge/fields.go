@@ -4,10 +4,7 @@
 // provider specs, which server-side apply treats as one value.
 package merge
 
-import (
-	"fmt"
-	"strings"
-)
+import "github.com/poolwright/poolwright/internal/jsonpath"
 
 // Fields is the tree of an object's keys, without their values. The items of a
 // list with identities are under those identities; those of any other list share
@@ -17,34 +14,34 @@ type Fields map[string]Fields
 const anyItem = "[]"
 
 // FieldsOf returns the fields that a value sets.
-func FieldsOf(object map[string]any) Fields {
+func (r Rules) FieldsOf(object map[string]any) Fields {
 	fields := Fields{}
-	fields.add("", object)
+	r.addFields(fields, "", object)
 	return fields
 }
 
-func (f Fields) add(key string, value any) {
+func (r Rules) addFields(f Fields, key string, value any) {
 	switch v := value.(type) {
 	case map[string]any:
 		for name, child := range v {
-			f.child(name).add(name, child)
+			r.addFields(f.child(name), name, child)
 		}
 	case []any:
 		for _, item := range v {
-			if id, ok := identity(key, item); ok {
-				f.child(id).add("", item)
+			if id, ok := r.identity(key, item); ok {
+				r.addFields(f.child(id), "", item)
 			} else if _, ok := item.(map[string]any); ok {
-				f.child(anyItem).add("", item)
+				r.addFields(f.child(anyItem), "", item)
 			}
 		}
 	}
 }
 
-// Claim adds the field at a path, in which an int stands for a list's items.
-func (f Fields) Claim(path []any) {
+// Claim adds the field at a path, in which any one item stands for all of its list.
+func (f Fields) Claim(path jsonpath.Path) {
 	for _, step := range path {
-		name, isKey := step.(string)
-		if !isKey {
+		name := step.Key
+		if step.InList {
 			name = anyItem
 		}
 		f = f.child(name)
@@ -67,29 +64,4 @@ func (f Fields) child(name string) Fields {
 		f[name] = Fields{}
 	}
 	return f[name]
-}
-
-// identityKeys names the lists that several writers share, and the fields that tell their items apart.
-var identityKeys = map[string][]string{
-	"taints":          {"key", "effect"},
-	"ownerReferences": {"uid"},
-	"tags":            {"name"},
-	"serverMetadata":  {"key"},
-}
-
-// identity returns what an item of a shared list is known by.
-func identity(list string, item any) (string, bool) {
-	if name, ok := item.(string); ok && (list == "finalizers" || list == "tags") {
-		return name, true
-	}
-	object, isObject := item.(map[string]any)
-	keys := identityKeys[list]
-	if !isObject || keys == nil {
-		return "", false
-	}
-	parts := make([]string, len(keys))
-	for i, key := range keys {
-		parts[i] = fmt.Sprint(object[key])
-	}
-	return strings.Join(parts, ":"), true
 }

@@ -1,0 +1,95 @@
+package cloud
+
+import (
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/merge"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// AWS is Amazon EC2.
+var AWS = register(Cloud{
+	Platform: configv1.AWSPlatformType,
+	ProviderSpec: &Spec{
+		Kind:         "AWSMachineProviderConfig",
+		Telltales:    jsonpath.AnyOf("ami", "instanceType"),
+		InstanceType: jsonpath.AnyOf("instanceType"),
+		Zone:         jsonpath.AnyOf("placement.availabilityZone"),
+		Image:        jsonpath.AnyOf("ami"),
+		Canonical:    awsProviderSpecTable.Compile(),
+		Merge:        awsMerge,
+	},
+	Template: &Spec{
+		Kind:         "AWSMachineTemplate",
+		InstanceType: jsonpath.AnyOf("instanceType"),
+		Zone:         jsonpath.AnyOf("failureDomain"),
+		Image:        jsonpath.AnyOf("ami"),
+		Canonical:    awsTemplateTable.Compile(),
+		Merge:        awsMerge,
+	},
+	TemplateVersion: "v1beta2",
+	ControlPlane:    ControlPlaneDomains{Key: "aws", Zone: jsonpath.AnyOf("placement.availabilityZone")},
+	TypeArchitectures: []Pattern{
+		// A g after the generation is Graviton, as in m7g, c6gn and im4gn. A g before it is a GPU.
+		Matching(`^(a1|[a-z]+\d+g[a-z]*(-flex)?)\.`, machineset.ARM64),
+		Matching(`^((c|d|f|g|gr|h|hpc|i|inf|m|p|r|t|trn|dl|vt|x|z)\d+[a-fh-z]*(-flex)?|u-\d+tb1|u7i[a-z]*-\d+tb)\.`, machineset.AMD64),
+	},
+})
+
+var awsMerge = merge.Rules{
+	FreeForm:   []string{"tags", "additionalTags"},
+	Identities: map[string][]string{"tags": {"name"}},
+	Subjects:   []string{"name", "deviceName", "id", "filters"},
+	Displaces: map[string][]string{
+		"id":         {"arn", "filters"},
+		"arn":        {"id", "filters"},
+		"filters":    {"id", "arn"},
+		"volumeType": {"iops", "throughputMib"},
+	},
+}
+
+// awsProviderSpecTable has those of the Machine API webhook's defaults that are the same in every cluster.
+var awsProviderSpecTable = canonical.Table{
+	Ignored: envelope,
+	Meaningful: []string{
+		"spotMarketOptions", "publicIp",
+		"blockDevices[].noDevice", "blockDevices[].ebs.encrypted", "blockDevices[].ebs.deleteOnTermination",
+	},
+	Unordered: slices.Concat(
+		[]string{"securityGroups", "tags", "loadBalancers", "placement.host.dedicatedHost.dynamicHostAllocation.tags"},
+		canonical.Under([]string{"ami", "subnet", "securityGroups[]"}, "filters", "filters[].values"),
+	),
+	Text: []string{"spotMarketOptions.maxPrice"},
+	Defaults: map[string]any{
+		"credentialsSecret.name": "aws-cloud-credentials",
+		"userDataSecret.name":    "worker-user-data",
+	},
+}
+
+// awsTemplateTable is part of every template's name: see package canonical before changing it.
+var awsTemplateTable = canonical.Table{
+	Meaningful: []string{
+		"spotMarketOptions", "dynamicHostAllocation", "ignition", // present means on
+		"sshKeyName", // "" is no key; unset is the cluster's key
+		"publicIP", "rootVolume.encrypted", "nonRootVolumes[].encrypted",
+		"privateDnsName.enableResourceNameDnsARecord", "privateDnsName.enableResourceNameDnsAAAARecord",
+	},
+	Unordered: slices.Concat(
+		[]string{"additionalSecurityGroups", "nonRootVolumes"},
+		canonical.Under([]string{"subnet", "additionalSecurityGroups[]"}, "filters", "filters[].values"),
+	),
+	Verbatim: []string{"additionalTags", "dynamicHostAllocation.tags", "securityGroupOverrides"},
+	Defaults: map[string]any{
+		"hostAffinity":                                    "default",
+		"ignition.storageType":                            "ClusterObjectStore",
+		"instanceMetadataOptions.httpEndpoint":            "enabled",
+		"instanceMetadataOptions.httpProtocolIpv6":        "disabled",
+		"instanceMetadataOptions.httpPutResponseHopLimit": int64(1),
+		"instanceMetadataOptions.httpTokens":              "optional",
+		"instanceMetadataOptions.instanceMetadataTags":    "disabled",
+	},
+}
