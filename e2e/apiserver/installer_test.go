@@ -1,5 +1,3 @@
-//go:build e2e
-
 package apiserver_test
 
 import (
@@ -35,7 +33,7 @@ type installConfig struct {
 
 func installConfigs(t *testing.T) []installConfig {
 	program := filepath.Join(t.TempDir(), "machinesets")
-	out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", program, machineSetsExample).CombinedOutput()
+	out, err := exec.CommandContext(t.Context(), "go", "build", "-C", machineSetsExample, "-buildvcs=false", "-o", program).CombinedOutput()
 	require.NoError(t, err, string(out))
 	files, err := filepath.Glob(machineSetsExample + "/testdata/installer/*/install-config.yaml")
 	require.NoError(t, err)

@@ -1,5 +1,3 @@
-//go:build e2e
-
 // Package apiserver_test gives what the library produces to a real API server.
 package apiserver_test
 

@@ -1,5 +1,3 @@
-//go:build e2e
-
 // Package aws_test runs package awsclient against moto. Run it with e2e/run aws.
 package aws_test
 
@@ -35,13 +33,15 @@ func motoURL(t *testing.T) string {
 	return address
 }
 
-func clientOf(endpoint string) awsclient.Client {
-	return awsclient.New(aws.Config{
+func clientOf(endpoint string) awsclient.Client { return awsclient.New(configOf(endpoint)) }
+
+func configOf(endpoint string) aws.Config {
+	return aws.Config{
 		Region: "us-east-1", BaseEndpoint: &endpoint, RetryMaxAttempts: 1,
 		Credentials: aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
 			return aws.Credentials{AccessKeyID: "fake", SecretAccessKey: "fake"}, nil
 		}),
-	})
+	}
 }
 
 func newAccount(t *testing.T) account {

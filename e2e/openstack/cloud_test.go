@@ -1,5 +1,3 @@
-//go:build e2e
-
 // Package openstack_test runs package openstackclient against real Nova and
 // Keystone. Run it with e2e/run openstack.
 package openstack_test

@@ -1,5 +1,3 @@
-//go:build e2e
-
 // Package operator_test runs the example operator, as its own process, against a
 // real API server. The tests play the machine controllers, the autoscaler and the administrator.
 package operator_test
@@ -42,7 +40,7 @@ func buildAndRun(m *testing.M) int {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	binary = filepath.Join(dir, "operator")
-	if out, err := exec.Command("go", "build", "-o", binary, source).CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-C", source, "-buildvcs=false", "-o", binary).CombinedOutput(); err != nil {
 		fmt.Fprintf(os.Stderr, "building the operator: %v\n%s", err, out)
 		return 1
 	}

@@ -1,8 +1,6 @@
-//go:build e2e
-
 // Package cluster runs a real kube-apiserver and etcd on loopback, with the
-// Machine API, Cluster API, provider and MachineAutoscaler CRDs. It runs no
-// controllers and no provider webhooks.
+// Machine API, Cluster API, provider and MachineAutoscaler CRDs. [Start] and [Run]
+// give that bare server, and [Launch] one with the real webhooks and controllers.
 //
 // A suite's server.sh gets the programs with `source e2e/apiserver/server.sh`.
 package cluster
@@ -24,10 +22,10 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	capav1 "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
-	capzv1 "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
-	capov1 "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
+	capgv1 "sigs.k8s.io/cluster-api-provider-gcp/api/v1beta1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
@@ -52,6 +50,8 @@ type Options struct {
 	// TechPreview installs OpenShift's CRDs as the TechPreviewNoUpgrade feature
 	// set has them, with spec.authoritativeAPI.
 	TechPreview bool
+	// Webhooks are configured on the server. The caller must serve them.
+	Webhooks envtest.WebhookInstallOptions
 }
 
 // A Cluster is a running API server. The namespaces openshift-machine-api and
@@ -63,25 +63,35 @@ type Cluster struct {
 	// Config and Kubeconfig give the same access to other clients.
 	Config     *rest.Config
 	Kubeconfig []byte
-	// Webhooks is where the server expects the conversion webhook of any added
-	// CRD whose Go types are convertible.
+	// Webhooks is where the server expects those of the options, and the conversion
+	// webhook of any added CRD whose Go types are convertible.
 	Webhooks envtest.WebhookInstallOptions
+}
+
+// Serve starts a server, calls use, and stops the server.
+func Serve(opts Options, use func(Cluster) error) (err error) {
+	environment, err := newEnvironment(opts)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, environment.Stop()) }()
+	cluster, err := start(environment)
+	if err != nil {
+		return err
+	}
+	return use(cluster)
 }
 
 // Run is the body of a TestMain. It starts a server, stores it in *cluster,
 // runs the tests, stops the server and returns the exit code.
-func Run(m *testing.M, cluster *Cluster, opts Options) int {
+func Run(m *testing.M, cluster *Cluster, opts Options) (code int) {
 	log.SetLogger(logr.Discard())
-	environment, err := newEnvironment(opts)
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
-	}
-	code := 1
-	if *cluster, err = start(environment); err == nil {
+	err := Serve(opts, func(started Cluster) error {
+		*cluster = started
 		code = m.Run()
-	}
-	if err := errors.Join(err, environment.Stop()); err != nil {
+		return nil
+	})
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "API server:", err)
 		return 1
 	}
@@ -99,6 +109,16 @@ func Start(t testing.TB, opts Options) Cluster {
 	return cluster
 }
 
+func newScheme(more ...func(*runtime.Scheme) error) (*runtime.Scheme, error) {
+	types := runtime.NewSchemeBuilder(
+		clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, configv1.Install, machinev1.Install, machinev1beta1.Install,
+		clusterv1.AddToScheme, capav1.AddToScheme, capgv1.AddToScheme,
+	)
+	types.Register(more...)
+	scheme := runtime.NewScheme()
+	return scheme, types.AddToScheme(scheme)
+}
+
 func newEnvironment(opts Options) (*envtest.Environment, error) {
 	if os.Getenv("KUBEBUILDER_ASSETS") == "" {
 		return nil, errors.New("KUBEBUILDER_ASSETS is not set: use e2e/run, or name a folder that holds kube-apiserver and etcd")
@@ -107,15 +127,11 @@ func newEnvironment(opts Options) (*envtest.Environment, error) {
 	if err != nil {
 		return nil, err
 	}
-	scheme := runtime.NewScheme()
-	types := runtime.NewSchemeBuilder(
-		corev1.AddToScheme, configv1.Install, machinev1.Install, machinev1beta1.Install,
-		clusterv1.AddToScheme, capav1.AddToScheme, capzv1.AddToScheme, capov1.AddToScheme,
-	)
-	types.Register(opts.AddToScheme...)
-	if err := types.AddToScheme(scheme); err != nil {
+	scheme, err := newScheme(opts.AddToScheme...)
+	if err != nil {
 		return nil, err
 	}
+	opts.Webhooks.LocalServingHost, opts.Webhooks.MaxTime = loopback, patience
 
 	// Only the suite's own types may ask for a conversion webhook.
 	convertible := runtime.NewScheme()
@@ -129,7 +145,7 @@ func newEnvironment(opts Options) (*envtest.Environment, error) {
 		CRDs:                     opts.CRDs,
 		CRDDirectoryPaths:        append(paths, opts.CRDPaths...),
 		CRDInstallOptions:        envtest.CRDInstallOptions{Scheme: convertible, MaxTime: patience},
-		WebhookInstallOptions:    envtest.WebhookInstallOptions{LocalServingHost: loopback},
+		WebhookInstallOptions:    opts.Webhooks,
 		ErrorIfCRDPathMissing:    true,
 		ControlPlaneStartTimeout: patience,
 		ControlPlaneStopTimeout:  patience,

@@ -1,5 +1,3 @@
-//go:build e2e
-
 package cluster
 
 import (
@@ -13,21 +11,32 @@ import (
 // crdsByModule names files, not folders: openshift/api has a variant of each
 // CRD for every feature set.
 var crdsByModule = map[string][]string{
-	"github.com/poolwright/poolwright": {"e2e/internal/cluster/machineautoscalers.yaml"},
+	"github.com/poolwright/poolwright/e2e": {"internal/cluster/machineautoscalers.yaml"},
 	"github.com/openshift/api": {
 		"machine/v1beta1/zz_generated.crd-manifests/0000_10_machine-api_01_machinesets-Default.crd.yaml",
 		"machine/v1beta1/zz_generated.crd-manifests/0000_10_machine-api_01_machines-Default.crd.yaml",
+		"machine/v1beta1/zz_generated.crd-manifests/0000_10_machine-api_01_machinehealthchecks.crd.yaml",
 		"machine/v1/zz_generated.crd-manifests/0000_10_control-plane-machine-set_01_controlplanemachinesets-Default.crd.yaml",
 		"config/v1/zz_generated.crd-manifests/0000_10_config-operator_01_infrastructures-Default.crd.yaml",
+		"config/v1/zz_generated.crd-manifests/0000_10_config-operator_01_dnses-Default.crd.yaml",
 	},
-	"sigs.k8s.io/cluster-api": {
-		"config/crd/bases/cluster.x-k8s.io_machinesets.yaml",
-		"config/crd/bases/cluster.x-k8s.io_machines.yaml",
-		"config/crd/bases/cluster.x-k8s.io_machinedeployments.yaml",
-	},
-	"sigs.k8s.io/cluster-api-provider-aws/v2":    {"config/crd/bases/infrastructure.cluster.x-k8s.io_awsmachinetemplates.yaml"},
-	"sigs.k8s.io/cluster-api-provider-azure":     {"config/crd/bases/infrastructure.cluster.x-k8s.io_azuremachinetemplates.yaml"},
-	"sigs.k8s.io/cluster-api-provider-openstack": {"config/crd/bases/infrastructure.cluster.x-k8s.io_openstackmachinetemplates.yaml"},
+	"sigs.k8s.io/cluster-api": kubebuilderCRDs("cluster.x-k8s.io",
+		"clusters", "machinedeployments", "machinesets", "machines", "machinehealthchecks", "machinepools", "machinedrainrules"),
+	"sigs.k8s.io/cluster-api-provider-aws/v2":    providerCRDs("aws"),
+	"sigs.k8s.io/cluster-api-provider-azure":     providerCRDs("azure"),
+	"sigs.k8s.io/cluster-api-provider-gcp":       providerCRDs("gcp"),
+	"sigs.k8s.io/cluster-api-provider-openstack": providerCRDs("openstack"),
+}
+
+func providerCRDs(provider string) []string {
+	return kubebuilderCRDs("infrastructure.cluster.x-k8s.io", provider+"machinetemplates", provider+"machines")
+}
+
+func kubebuilderCRDs(group string, resources ...string) (files []string) {
+	for _, resource := range resources {
+		files = append(files, fmt.Sprintf("config/crd/bases/%s_%s.yaml", group, resource))
+	}
+	return files
 }
 
 // moduleCRDs finds the CRDs in the module versions that go.mod pins.
