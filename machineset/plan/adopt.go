@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -20,7 +22,7 @@ func (m *matcher) adopt() {
 		return
 	}
 	for _, name := range m.options.AdoptNames[m.key.name] {
-		m.adoptListed(m.setKind.named(name))
+		m.adoptListed(m.setKind.Named(name))
 	}
 	for i := range m.domains {
 		d := &m.domains[i]
@@ -37,14 +39,14 @@ func (m *matcher) noteUnknownNames() {
 		return
 	}
 	for _, name := range m.options.AdoptNames[m.key.name] {
-		if id := m.setKind.named(name); m.objects.get(id) == nil {
+		if id := m.setKind.Named(name); m.objects.get(id) == nil {
 			m.notes.add(Kept, ReasonNotAdoptable, id,
 				"there is no such set to adopt, so the pool makes its own; check the name, or take it off the list")
 		}
 	}
 }
 
-func (m *matcher) adoptListed(id objectID) {
+func (m *matcher) adoptListed(id object.ID) {
 	set := m.objects.get(id)
 	if set == nil || m.objects.isOurs(set) && set.pool() == m.key {
 		return
@@ -81,24 +83,24 @@ func (m *matcher) adoptAs(d *domain, set *item) {
 	}
 	template := m.objects.get(set.templateID())
 	if template != nil && d.want.template != nil && !m.objects.isOurs(template) && m.obstacle(template) == "" {
-		m.mark(d.Key, template, record{Fields: cloud.Unknown.Merge.FieldsOf(m.owned(d.Key, d.want.template))})
+		m.mark(d.Key, template, record{Fields: merge.Kubernetes.FieldsOf(m.owned(d.Key, d.want.template))})
 	}
 	// The record names what the pool asks for, since from now on that is ours to withdraw.
 	m.attach(d, m.mark(d.Key, set, record{
-		Zone: d.Zone, Architecture: m.result.Pool.Architecture, Autoscaled: m.autoscaled && set.id.isClusterAPI(),
-		Fields: cloud.Unknown.Merge.FieldsOf(m.ownedOfSet(d.want, set)), MachineSpec: d.want.specFields(),
+		Zone: d.Zone, Architecture: m.result.Pool.Architecture, Autoscaled: m.autoscaled && set.id.IsClusterAPI(),
+		Fields: merge.Kubernetes.FieldsOf(m.ownedOfSet(d.want, set)), MachineSpec: d.want.specFields(),
 	}))
 }
 
 // obstacle says why an object is someone else's, or returns "".
 func (p *pool) obstacle(it *item) string {
-	owner, key := ownerPath.text(it.Object), it.pool()
+	owner, key := ownerPath.Text(it.Object), it.pool()
 	switch {
 	case it.terminating():
 		return "it is being deleted"
-	case key.cluster != p.key.cluster && (key.cluster != "" || it.id.isSet()):
+	case key.cluster != p.key.cluster && (key.cluster != "" || it.id.IsSet()):
 		return fmt.Sprintf("it belongs to cluster %q", key.cluster)
-	case labelPath(hivePoolLabel).get(it.Object) != nil:
+	case jsonpath.Label(hivePoolLabel).Get(it.Object) != nil:
 		return "Hive manages it, as its label " + hivePoolLabel + " says"
 	case owner != "" && owner != p.options.Owner:
 		return fmt.Sprintf("its owner is %q", owner)
@@ -121,7 +123,7 @@ func (m *matcher) mark(domainKey string, it *item, r record) *item {
 	r.store(marked.Object)
 	m.marks = append(m.marks, Write{
 		Action: Update, Object: marked.DeepCopy(), Reason: ReasonAdopted, Message: "only marks it as ours",
-		Fields: cloud.Unknown.Merge.Paths(it.Object, marked.Object), Effect: NoMachines,
+		Fields: merge.Kubernetes.Paths(it.Object, marked.Object), Effect: NoMachines,
 	})
 	m.objects.adopted[it.id] = marked
 	return marked

@@ -11,13 +11,13 @@ import (
 // annotateBounds writes a Cluster API set's bounds, and says whether they are ours.
 func (d sizedDomain) annotateBounds(set map[string]any) bool {
 	if bounds := d.size.Next.Bounds; bounds != nil {
-		minSizePath.set(set, strconv.Itoa(int(bounds.Min)))
-		maxSizePath.set(set, strconv.Itoa(int(bounds.Max)))
+		minSizePath.Set(set, strconv.Itoa(int(bounds.Min)))
+		maxSizePath.Set(set, strconv.Itoa(int(bounds.Max)))
 		return true
 	}
 	if d.record.Autoscaled || d.live == nil {
-		minSizePath.set(set, nil)
-		maxSizePath.set(set, nil)
+		minSizePath.Set(set, nil)
+		maxSizePath.Set(set, nil)
 	}
 	return false
 }
@@ -49,10 +49,10 @@ func (p *pool) wantedAutoscaler(d domain, bounds *machineset.Autoscaling) *item 
 			continue
 		}
 		want := source.autoscaler.DeepCopy()
-		want.SetName(d.id.name)
-		scaleTargetPath.set(want.Object, d.id.name)
-		minReplicasPath.set(want.Object, int64(bounds.Min))
-		maxReplicasPath.set(want.Object, int64(bounds.Max))
+		want.SetName(d.id.Name)
+		scaleTargetPath.Set(want.Object, d.id.Name)
+		minReplicasPath.Set(want.Object, int64(bounds.Min))
+		maxReplicasPath.Set(want.Object, int64(bounds.Max))
 		return newItem(want)
 	}
 	return nil

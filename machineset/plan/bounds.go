@@ -6,12 +6,13 @@ import (
 	"strconv"
 
 	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
 )
 
 // matchAutoscalers finds each domain's live bounds, and the autoscalers of sets that are gone.
 func (m *matcher) matchAutoscalers() {
-	for _, autoscaler := range m.ours(objectID.isAutoscaler) {
+	for _, autoscaler := range m.ours(object.ID.IsAutoscaler) {
 		var d *domain
 		if i := indexOfDomain(m.domains, autoscaler.domain()); i >= 0 {
 			d = &m.domains[i]
@@ -28,7 +29,7 @@ func (m *matcher) matchAutoscalers() {
 		}
 	}
 	for i := range m.domains {
-		if d := &m.domains[i]; d.id.isClusterAPI() {
+		if d := &m.domains[i]; d.id.IsClusterAPI() {
 			m.readAnnotatedBounds(d)
 		} else {
 			m.readAutoscaler(d)
@@ -37,13 +38,13 @@ func (m *matcher) matchAutoscalers() {
 }
 
 func scales(autoscaler *item, d *domain) bool {
-	return scaleTargetPath.text(autoscaler.Object) == d.id.name
+	return scaleTargetPath.Text(autoscaler.Object) == d.id.Name
 }
 
 func (m *matcher) readAutoscaler(d *domain) {
 	if own := d.autoscaler; own != nil {
-		least, _ := minReplicasPath.count(own.Object)
-		most, _ := maxReplicasPath.count(own.Object)
+		least, _ := minReplicasPath.Count(own.Object)
+		most, _ := maxReplicasPath.Count(own.Object)
 		d.now.Bounds = &machineset.Autoscaling{Min: least, Max: most}
 	}
 	if d.hold == holdEverything || d.leaving {
@@ -53,16 +54,16 @@ func (m *matcher) readAutoscaler(d *domain) {
 		return it != nil && (d.autoscaler == nil || it.id != d.autoscaler.id) && !slices.Contains(m.orphans, it)
 	}
 	others := slices.DeleteFunc(slices.Clone(m.objects.autoscalers[d.id]), func(it *item) bool { return !isOther(it) })
-	switch holder := m.objects.get(d.id.autoscaler()); {
+	switch holder := m.objects.get(autoscalerOf(d.id)); {
 	case len(others) > 0:
 		if d.autoscalerTaken = true; d.live != nil {
 			d.hold = holdSize
 		}
 		m.notes.add(Refused, ReasonForeignAutoscaler, slices.MinFunc(others, oldestFirst).id, fmt.Sprintf(
-			"it scales %q and is not ours, so that set's size is left to it; delete it to let the pool decide", d.id.name))
+			"it scales %q and is not ours, so that set's size is left to it; delete it to let the pool decide", d.id.Name))
 	case m.autoscaled && d.autoscaler == nil && isOther(holder):
 		d.autoscalerTaken = true
-		m.notes.add(Refused, ReasonNameTaken, holder.id, fmt.Sprintf("it has the name that the autoscaler of %q needs; delete it", d.id.name))
+		m.notes.add(Refused, ReasonNameTaken, holder.id, fmt.Sprintf("it has the name that the autoscaler of %q needs; delete it", d.id.Name))
 	}
 }
 
@@ -70,8 +71,8 @@ func (m *matcher) readAnnotatedBounds(d *domain) {
 	if d.live == nil {
 		return
 	}
-	least, minErr := strconv.ParseUint(minSizePath.text(d.live.Object), 10, 31)
-	most, maxErr := strconv.ParseUint(maxSizePath.text(d.live.Object), 10, 31)
+	least, minErr := strconv.ParseUint(minSizePath.Text(d.live.Object), 10, 31)
+	most, maxErr := strconv.ParseUint(maxSizePath.Text(d.live.Object), 10, 31)
 	if minErr != nil || maxErr != nil {
 		return
 	}

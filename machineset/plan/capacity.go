@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/names"
 )
 
@@ -19,14 +20,14 @@ var (
 // type that the set will really have, even if the facts now describe another or none.
 func (p *pool) keepCapacity(d specifiedDomain, want map[string]any) {
 	live, spec := d.live.Object, d.spec
-	described := annotationPath(names.CapacityCPU).get(want) != nil
+	described := jsonpath.Annotation(names.CapacityCPU).Get(want) != nil
 	keep := func(keys []string) {
 		for _, key := range keys {
 			_, ours := d.record.Fields["metadata"]["annotations"][key]
 			if ours && spec.nextType == spec.liveType {
-				annotationPath(key).set(want, annotationPath(key).get(live))
+				jsonpath.Annotation(key).Set(want, jsonpath.Annotation(key).Get(live))
 			} else {
-				annotationPath(key).set(want, nil)
+				jsonpath.Annotation(key).Set(want, nil)
 			}
 		}
 	}
@@ -39,8 +40,8 @@ func (p *pool) keepCapacity(d specifiedDomain, want map[string]any) {
 	// Machine API's own controllers rewrite these lists in any order.
 	entries := func(text string) []string { return slices.Sorted(strings.SplitSeq(text, ",")) }
 	for _, key := range nodeAnnotations {
-		if list := annotationPath(key); list.text(want) != "" && slices.Equal(entries(list.text(want)), entries(list.text(live))) {
-			list.set(want, list.text(live))
+		if list := jsonpath.Annotation(key); list.Text(want) != "" && slices.Equal(entries(list.Text(want)), entries(list.Text(live))) {
+			list.Set(want, list.Text(live))
 		}
 	}
 }

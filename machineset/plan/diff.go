@@ -32,5 +32,9 @@ func Diff[T runtime.Object](want []machineset.Result, live []T, options Options)
 	matched, objects := match(pools, listed)
 	specified := resolveSpecs(matched, objects)
 	sized := resolveSizes(specified)
-	return order(render(sized, objects)), nil
+	plan := order(render(sized, objects))
+	if objects.err != nil {
+		return Plan{}, objects.err
+	}
+	return plan, nil
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/plan/internal/sizing"
 )
@@ -19,7 +20,7 @@ const (
 // A domain is one failure domain of a pool: built, live or both.
 type domain struct {
 	machineset.FailureDomain
-	id   objectID // the one that its set has or will have
+	id   object.ID // the one that its set has or will have
 	hold hold
 
 	want *builtSet // under the name in id; nil for a set that is kept or leaving
@@ -44,9 +45,9 @@ func indexOfDomain(domains []domain, key string) int {
 // A noteList gathers one pool's notes. The last stage fills in the pool.
 type noteList []Note
 
-func (n *noteList) add(outcome Outcome, reason Reason, id objectID, message string, fields ...string) {
+func (n *noteList) add(outcome Outcome, reason Reason, id object.ID, message string, fields ...string) {
 	*n = append(*n, Note{
 		Outcome: outcome, Reason: reason, Message: message,
-		Kind: id.Kind, Namespace: id.namespace, Name: id.name, Fields: fields,
+		Kind: id.Kind, Namespace: id.Namespace, Name: id.Name, Fields: fields,
 	})
 }

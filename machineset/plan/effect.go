@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/poolwright/poolwright/internal/object"
 )
 
 var effectsByStrength = []Effect{NoMachines, NewMachines, RunningMachines, ReplacesMachines}
@@ -16,13 +18,13 @@ var inPlaceFields = []string{
 	"spec.template.spec.minReadySeconds", "spec.template.spec.readinessGates",
 }
 
-func effectOf(set *unstructured.Unstructured, id objectID, field string) Effect {
+func effectOf(set *unstructured.Unstructured, id object.ID, field string) Effect {
 	switch {
 	case !strings.HasPrefix(field, "spec.template"):
 		return NoMachines
-	case id.isClusterAPI() && slices.ContainsFunc(inPlaceFields, func(prefix string) bool { return strings.HasPrefix(field, prefix) }):
+	case id.IsClusterAPI() && slices.ContainsFunc(inPlaceFields, func(prefix string) bool { return strings.HasPrefix(field, prefix) }):
 		return RunningMachines
-	case id.GroupKind == machineDeployment && strategyPath.object(set.Object)["type"] != "OnDelete":
+	case id.GroupKind == object.MachineDeployment && strategyPath.Object(set.Object)["type"] != "OnDelete":
 		return ReplacesMachines
 	}
 	return NewMachines
@@ -64,7 +66,7 @@ func (d sizedDomain) describeUpdate(set *unstructured.Unstructured, fields []str
 		}
 	}
 	w.Message = strings.Join(phrases, ", ")
-	if d.id.isClusterAPI() && slices.Contains(fields, "spec.template.spec.infrastructureRef.name") {
+	if d.id.IsClusterAPI() && slices.Contains(fields, "spec.template.spec.infrastructureRef.name") {
 		w.Message += "; the template differs in " + strings.Join(d.spec.changed, ", ")
 	}
 	return w

@@ -1,12 +1,7 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
-	"reflect"
-	"regexp"
-	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -15,94 +10,123 @@ import (
 
 // An index finds live objects in constant time, which keeps a plan's cost linear.
 type index struct {
-	owner       string
-	byID        map[objectID]*item
-	byPool      map[poolKey][]*item  // only ours
-	autoscalers map[objectID][]*item // by the set that they scale
-	users       map[objectID][]*item // the sets that refer to a template
+	*listing
 	// adopted has the objects that this plan marks as ours, as they will then be.
-	adopted map[objectID]*item
+	adopted map[object.ID]*item
+}
+
+// A listing holds the caller's objects. Most are other people's, and are opened only when they are asked for.
+type listing struct {
+	owner  string
+	given  map[object.ID]runtime.Object
+	opened map[object.ID]*item
+	// err is about an object that could not be opened. The plan is then void.
+	err error
+
+	sets        []object.ID           // in the caller's order
+	byPool      map[poolKey][]*item   // only ours
+	autoscalers map[object.ID][]*item // by the set that they scale
+	users       map[object.ID][]*item // see usersOf
 }
 
 func newIndex(owner string, count int) *index {
-	return &index{
-		owner: owner, byID: make(map[objectID]*item, count), byPool: map[poolKey][]*item{},
-		autoscalers: map[objectID][]*item{}, users: map[objectID][]*item{},
+	return &index{listing: &listing{
+		owner: owner, given: make(map[object.ID]runtime.Object, count), opened: map[object.ID]*item{},
+		byPool: map[poolKey][]*item{}, autoscalers: map[object.ID][]*item{},
+	}}
+}
+
+func (l *listing) add(obj runtime.Object) error {
+	id, err := object.Identify(obj)
+	switch {
+	case err != nil:
+		return err
+	case !id.IsSet() && !id.IsTemplate() && !id.IsAutoscaler():
+		return nil
+	case id.Name == "" || id.Namespace == "":
+		return fmt.Errorf("%s needs a name and a namespace", id)
 	}
+	earlier, repeated := l.given[id]
+	if repeated {
+		return checkSame(earlier, obj)
+	}
+	l.given[id] = obj
+	if id.IsSet() {
+		l.sets = append(l.sets, id)
+	}
+	if !id.IsAutoscaler() && object.Annotation(obj, OwnerAnnotation) != l.owner {
+		return nil
+	}
+	it, err := open(obj)
+	if err != nil {
+		return err
+	}
+	l.opened[id] = it
+	if l.isOurs(it) {
+		l.byPool[it.pool()] = append(l.byPool[it.pool()], it)
+	}
+	if id.IsAutoscaler() {
+		target := object.ID{GroupKind: object.MachineAPISet, Namespace: id.Namespace, Name: scaleTargetPath.Text(it.Object)}
+		l.autoscalers[target] = append(l.autoscalers[target], it)
+	}
+	return nil
+}
+
+func checkSame(earlier, later runtime.Object) error {
+	a, err := open(earlier)
+	if err != nil {
+		return err
+	}
+	b, err := open(later)
+	if err == nil && !object.EqualJSON(a.Object, b.Object) {
+		return fmt.Errorf("%s is given twice, with different content; list each kind once", a)
+	}
+	return err
 }
 
 // get returns the live object that has an ID, or nil.
-func (x *index) get(id objectID) *item { return cmp.Or(x.adopted[id], x.byID[id]) }
-
-func (x *index) add(position int, obj runtime.Object) error {
-	kind, err := object.KindOf(obj)
-	if err != nil {
-		return fmt.Errorf("%w: number %d: %w", ErrInvalidObject, position+1, err)
+func (x *index) get(id object.ID) *item {
+	if it := x.adopted[id]; it != nil {
+		return it
 	}
-	if id := (objectID{GroupKind: kind.GroupKind()}); !id.isSet() && !id.isTemplate() && id.GroupKind != machineAutoscaler {
-		return checkIgnorable(position, kind.Kind)
-	}
-	content, err := object.Copy(obj)
-	if err != nil {
-		return fmt.Errorf("%w: number %d: %w", ErrInvalidObject, position+1, err)
-	}
-	it := newItem(content)
-	if it.id.name == "" || it.id.namespace == "" {
-		return fmt.Errorf("%w: number %d, %s, needs a name and a namespace", ErrInvalidObject, position+1, it)
-	}
-	if earlier := x.byID[it.id]; earlier != nil {
-		if reflect.DeepEqual(earlier.Object, it.Object) {
-			return nil
-		}
-		return fmt.Errorf("%w: %s is given twice, with different content; list each kind once", ErrInvalidObject, it)
-	}
-	x.byID[it.id] = it
-	if x.isOurs(it) {
-		x.byPool[it.pool()] = append(x.byPool[it.pool()], it)
-	}
-	switch {
-	case it.id.GroupKind == machineAutoscaler:
-		target := objectID{machineAPISet, it.id.namespace, scaleTargetPath.text(it.Object)}
-		x.autoscalers[target] = append(x.autoscalers[target], it)
-	case it.id.isSet() && it.id.isClusterAPI():
-		x.users[it.templateID()] = append(x.users[it.templateID()], it)
-	}
-	return nil
+	return x.listed(id)
 }
 
-var kindSyntax = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
-
-// checkIgnorable refuses what may stand for a set. Ignoring that would make its pool look absent, and a deletion done.
-func checkIgnorable(position int, kind string) error {
-	miscased := func(known string) bool { return kind != known && strings.EqualFold(kind, known) }
-	switch {
-	case strings.HasSuffix(kind, "List"):
-		return fmt.Errorf("%w: number %d is a %s; pass its items", ErrInvalidObject, position+1, kind)
-	case !kindSyntax.MatchString(kind) || slices.ContainsFunc([]string{machineSetKind, machineDeploymentKind, autoscalerKind}, miscased):
-		return fmt.Errorf("%w: number %d has the kind %q; spell it as the API does, as in MachineSet", ErrInvalidObject, position+1, kind)
+// listed is get for an object as it was before this plan's adoptions.
+func (l *listing) listed(id object.ID) *item {
+	if obj := l.given[id]; obj != nil && l.opened[id] == nil {
+		it, err := open(obj)
+		if l.opened[id] = it; err != nil && l.err == nil {
+			l.err = fmt.Errorf("%w: %w", ErrInvalidObject, err)
+		}
 	}
-	return nil
+	return l.opened[id]
+}
+
+// usersOf returns the sets, anyone's, that refer to a template.
+func (l *listing) usersOf(template object.ID) []*item {
+	if l.users == nil {
+		l.users = map[object.ID][]*item{}
+		for _, id := range l.sets {
+			if !id.IsClusterAPI() {
+				continue
+			}
+			if set := l.listed(id); set != nil {
+				l.users[set.templateID()] = append(l.users[set.templateID()], set)
+			}
+		}
+	}
+	return l.users[template]
 }
 
 // isOurs asks for all four marks, so that removing any one lets go of an object.
-func (x *index) isOurs(it *item) bool {
+func (l *listing) isOurs(it *item) bool {
 	key := it.pool()
-	return ownerPath.text(it.Object) == x.owner && key.cluster != "" && key.name != "" &&
-		domainPath.get(it.Object) != nil && !it.inDeployment()
+	return ownerPath.Text(it.Object) == l.owner && key.cluster != "" && key.name != "" &&
+		domainPath.Get(it.Object) != nil && !it.inDeployment()
 }
 
 // isMirror says that a set only follows its twin in the other API, or is being handed over to it.
-func (x *index) isMirror(set *item) bool {
-	authorityIs := func(machineSet *item, api string) bool {
-		spec := cmp.Or(path{"spec", "authoritativeAPI"}.text(machineSet.Object), "MachineAPI")
-		return spec == api && cmp.Or(path{"status", "authoritativeAPI"}.text(machineSet.Object), spec) == api
-	}
-	if set.id.GroupKind == machineAPISet {
-		return !authorityIs(set, "MachineAPI")
-	}
-	if twin := x.byID[set.id.twin()]; twin != nil {
-		return !authorityIs(twin, "ClusterAPI")
-	}
-	// OpenShift pauses a mirror, which gives it away when its twin is gone or not listed.
-	return set.id.twin() != objectID{} && annotationPath("cluster.x-k8s.io/paused").get(set.Object) != nil
+func (l *listing) isMirror(set *item) bool {
+	return set.view().Authority(l.listed(set.id.Twin()).view()) != object.Authoritative
 }

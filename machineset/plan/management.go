@@ -4,20 +4,21 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
 )
 
 // standsAside picks one of a mirrored pair, both of which carry our marks, to stand for it.
 func (m *matcher) standsAside(set *item) bool {
-	twin := m.objects.get(set.id.twin())
+	twin := m.objects.get(set.id.Twin())
 	if twin == nil || !m.objects.isOurs(twin) || twin.pool() != set.pool() {
 		return false
 	}
 	machineAPI, clusterAPI := set, twin
-	if set.id.isClusterAPI() {
+	if set.id.IsClusterAPI() {
 		machineAPI, clusterAPI = twin, set
 	}
-	if m.setKind.GroupKind == machineAPISet || m.objects.isMirror(clusterAPI) {
+	if m.setKind.GroupKind == object.MachineAPISet || m.objects.isMirror(clusterAPI) {
 		return set != machineAPI
 	}
 	return set != clusterAPI
@@ -45,7 +46,7 @@ func (p *pool) isOfOtherKind(set *item) bool {
 }
 
 func (m *matcher) isLoneMirror(set *item) bool {
-	return m.objects.isMirror(set) && m.objects.get(set.id.twin()) == nil
+	return m.objects.isMirror(set) && m.objects.get(set.id.Twin()) == nil
 }
 
 // isLeftBehind says that a set is the mirror of one that has left with its zone.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -34,14 +36,13 @@ type matchedPool struct {
 type matcher struct {
 	matchedPool
 	objects  *index
-	reserved map[objectID]bool // the names of the sets that any pool will create
+	reserved map[object.ID]bool // the names of the sets that any pool will create
 }
 
 // match is the second stage. It pairs failure domains with live sets or free
 // names, and also returns the objects as they will be once adopted.
 func match(pools []*pool, listed *index) ([]matchedPool, *index) {
-	objects, reserved := *listed, map[objectID]bool{}
-	objects.adopted = map[objectID]*item{}
+	objects, reserved := index{listed.listing, map[object.ID]*item{}}, map[object.ID]bool{}
 	matchers := make([]*matcher, len(pools))
 	for i, p := range pools {
 		matchers[i] = &matcher{matchedPool{livePool: &livePool{pool: p}}, &objects, reserved}
@@ -68,7 +69,7 @@ func (m *matcher) matchSets() {
 	for _, built := range m.sets {
 		m.domains = append(m.domains, domain{FailureDomain: built.FailureDomain, id: built.set.id, want: built})
 	}
-	sets := slices.DeleteFunc(m.ours(objectID.isSet), m.standsAside)
+	sets := slices.DeleteFunc(m.ours(object.ID.IsSet), m.standsAside)
 	m.checkKinds(sets)
 	for _, set := range sets {
 		i := indexOfDomain(m.domains, set.domain())
@@ -95,22 +96,22 @@ func (m *matcher) matchSets() {
 
 // matchDependents finds the pool's templates and autoscalers, and gives each built set its final name.
 func (m *matcher) matchDependents() {
-	m.templates = m.ours(objectID.isTemplate)
+	m.templates = m.ours(object.ID.IsTemplate)
 	m.matchAutoscalers()
 	for i := range m.domains {
 		if d := &m.domains[i]; d.want != nil {
-			d.want = d.want.named(d.id.name)
+			d.want = d.want.named(d.id.Name)
 		}
 	}
 }
 
 // ours returns the pool's live objects of some kinds, oldest first.
-func (m *matcher) ours(kinds func(objectID) bool) []*item {
+func (m *matcher) ours(kinds func(object.ID) bool) []*item {
 	candidates := slices.Clone(m.objects.byPool[m.key])
 	if infraID := m.result.Cluster.InfraID; infraID != m.key.cluster {
 		// A Cluster API pool with a cluster name of its own may have run as Machine API.
 		for _, it := range m.objects.byPool[poolKey{infraID, m.key.name}] {
-			if it.id.GroupKind == machineAPISet {
+			if it.id.GroupKind == object.MachineAPISet {
 				candidates = append(candidates, it)
 			}
 		}
@@ -119,8 +120,8 @@ func (m *matcher) ours(kinds func(objectID) bool) []*item {
 		candidates = append(candidates, m.objects.get(idOf(mark.Object)))
 	}
 	found := slices.DeleteFunc(candidates, func(it *item) bool {
-		otherAPI := !m.deleted() && it.id.isSet() && it.id.isClusterAPI() != m.setKind.isClusterAPI()
-		return !kinds(it.id) || !otherAPI && m.namespace != "" && it.id.namespace != m.namespace
+		otherAPI := !m.deleted() && it.id.IsSet() && it.id.IsClusterAPI() != m.setKind.IsClusterAPI()
+		return !kinds(it.id) || !otherAPI && m.namespace != "" && it.id.Namespace != m.namespace
 	})
 	slices.SortFunc(found, oldestFirst)
 	return found
@@ -155,7 +156,7 @@ func (m *matcher) attach(d *domain, set *item) {
 }
 
 // holdAll leaves a domain as it is, and says why.
-func (m *matcher) holdAll(d *domain, outcome Outcome, reason Reason, id objectID, message string) {
+func (m *matcher) holdAll(d *domain, outcome Outcome, reason Reason, id object.ID, message string) {
 	d.hold = holdEverything
 	m.notes.add(outcome, reason, id, message)
 }
@@ -163,20 +164,20 @@ func (m *matcher) holdAll(d *domain, outcome Outcome, reason Reason, id objectID
 // checkReadable refuses a set that, compared with a built one, would show differences that are not there.
 func (m *matcher) checkReadable(set *item) error {
 	if _, ok := set.replicas(); !ok {
-		return fmt.Errorf("spec.replicas is %#v; it must be a number of machines, without quotes", replicasPath.get(set.Object))
+		return fmt.Errorf("spec.replicas is %#v; it must be a number of machines, without quotes", replicasPath.Get(set.Object))
 	}
 	if m.deleted() {
 		return nil
 	}
 	want, template := m.sets[0], m.objects.get(set.templateID())
 	switch {
-	case (path{"spec"}).object(set.Object) == nil:
+	case jsonpath.Keys("spec").Object(set.Object) == nil:
 		return errors.New("the set has no spec; list whole objects, not only their metadata")
 	case set.GetAPIVersion() != want.set.GetAPIVersion():
 		return fmt.Errorf("the set was read as %s; list it as %s", set.GetAPIVersion(), want.set.GetAPIVersion())
 	case template == nil || want.template == nil:
 		return nil
-	case templateSpecPath.object(template.Object) == nil:
+	case templateSpecPath.Object(template.Object) == nil:
 		return fmt.Errorf("its %s has no spec; list whole objects, not only their metadata", template)
 	case template.GetAPIVersion() != want.template.GetAPIVersion():
 		return fmt.Errorf("its %s was read as %s; list it as %s", template, template.GetAPIVersion(), want.template.GetAPIVersion())
@@ -188,7 +189,7 @@ func (m *matcher) checkReadable(set *item) error {
 func (m *matcher) placeUnbuilt(d *domain) {
 	zoneKnown := d.record.Version > 0
 	if d.Zone = d.record.Zone; !zoneKnown {
-		d.Zone = siteOf(d.live, d.template).zone
+		d.Zone = siteOf(d.live, d.template).Zone
 		zoneKnown = d.Zone != "" || m.result.Scope.Exact
 	}
 	d.leaving = m.deleted() || zoneKnown && m.result.Excludes(d.FailureDomain)

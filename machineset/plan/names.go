@@ -6,17 +6,19 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/object"
 )
 
 // holder returns the live set that has a name, in either API: a set that shares
 // its name with one in the other API becomes its mirror.
-func (m *matcher) holder(id objectID) *item {
-	return cmp.Or(m.objects.get(id), m.objects.get(id.twin()))
+func (m *matcher) holder(id object.ID) *item {
+	return cmp.Or(m.objects.get(id), m.objects.get(id.Twin()))
 }
 
-func (m *matcher) isFree(id objectID) bool {
-	return m.holder(id) == nil && !m.reserved[id] && !m.reserved[id.twin()]
+func (m *matcher) isFree(id object.ID) bool {
+	return m.holder(id) == nil && !m.reserved[id] && !m.reserved[id.Twin()]
 }
 
 // claimNames gives new sets their built names. It runs for all pools before
@@ -31,7 +33,7 @@ func (m *matcher) claimNames() {
 		case m.isFree(d.id):
 			m.reserved[d.id] = true
 		case holder == nil || m.objects.isOurs(holder) && holder.pool().cluster == m.key.cluster:
-			d.id.name = ""
+			d.id.Name = ""
 		default:
 			m.holdAll(d, Refused, ReasonNameTaken, holder.id, fmt.Sprintf(
 				"a set that is not ours has the name for failure domain %q; adopt or delete it, or rename the pool", d.Key))
@@ -42,9 +44,9 @@ func (m *matcher) claimNames() {
 func (m *matcher) pickFreeNames() {
 	for i := range m.domains {
 		d := &m.domains[i]
-		for attempt := 1; d.id.name == ""; attempt++ {
-			id := m.setKind.named(alternative(d.want.set.id.name, attempt))
-			if m.isFree(id) && m.objects.get(id.autoscaler()) == nil {
+		for attempt := 1; d.id.Name == ""; attempt++ {
+			id := m.setKind.Named(alternative(d.want.set.id.Name, attempt))
+			if m.isFree(id) && m.objects.get(autoscalerOf(id)) == nil {
 				d.id, m.reserved[id] = id, true
 			}
 		}
@@ -64,13 +66,13 @@ func alternative(name string, attempt int) string {
 
 // named returns a built set under another name, in the labels that repeat it too.
 func (b *builtSet) named(name string) *builtSet {
-	if name == b.set.id.name {
+	if name == b.set.id.Name {
 		return b
 	}
 	set := b.set.DeepCopy()
-	for _, place := range []path{{"metadata", "labels"}, {"spec", "selector", "matchLabels"}, machineLabelsPath} {
+	for _, place := range []jsonpath.Path{labelsPath, matchLabelsPath, machineLabelsPath} {
 		for _, key := range []string{names.MachineSetLabel, names.ClusterAPISetLabel, names.ClusterAPIDeploymentLabel} {
-			if labels := place.object(set.Object); labels[key] == b.set.id.name {
+			if labels := place.Object(set.Object); labels[key] == b.set.id.Name {
 				labels[key] = name
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/object"
 )
 
@@ -51,38 +52,18 @@ type PoolID struct {
 	Namespace string `json:"namespace,omitempty"`
 }
 
-const (
-	machineSetKind        = "MachineSet"
-	machineDeploymentKind = "MachineDeployment"
-	autoscalerKind        = "MachineAutoscaler"
-	templateKindSuffix    = "MachineTemplate"
-)
-
-var (
-	machineAPISet     = schema.GroupKind{Group: object.MachineAPIGroup, Kind: machineSetKind}
-	clusterAPISet     = schema.GroupKind{Group: object.ClusterAPIGroup, Kind: machineSetKind}
-	machineDeployment = schema.GroupKind{Group: object.ClusterAPIGroup, Kind: machineDeploymentKind}
-	machineAutoscaler = schema.GroupKind{Group: object.AutoscalingGroup, Kind: autoscalerKind}
-)
-
-var templateKinds = map[configv1.PlatformType]schema.GroupVersionKind{
-	configv1.AWSPlatformType:       {Group: object.InfrastructureGroup, Version: "v1beta2", Kind: "AWSMachineTemplate"},
-	configv1.AzurePlatformType:     {Group: object.InfrastructureGroup, Version: "v1beta1", Kind: "AzureMachineTemplate"},
-	configv1.OpenStackPlatformType: {Group: object.InfrastructureGroup, Version: "v1beta1", Kind: "OpenStackMachineTemplate"},
-}
-
 // Kinds returns the kinds to list for [Diff] on a platform. List them for both
 // APIs, whichever the pool uses, and with no label selector: other people's objects
 // hold names and refer to templates. Skip a kind that the cluster does not serve.
 func Kinds(platform configv1.PlatformType) []schema.GroupVersionKind {
 	kinds := []schema.GroupVersionKind{
-		machineAPISet.WithVersion("v1beta1"),
-		machineAutoscaler.WithVersion("v1beta1"),
-		clusterAPISet.WithVersion("v1beta2"),
-		machineDeployment.WithVersion("v1beta2"),
+		object.MachineAPISet.WithVersion("v1beta1"),
+		object.MachineAutoscaler.WithVersion("v1beta1"),
+		object.ClusterAPISet.WithVersion("v1beta2"),
+		object.MachineDeployment.WithVersion("v1beta2"),
 	}
-	if template, ok := templateKinds[platform]; ok {
-		kinds = append(kinds, template)
+	if row := cloud.OfPlatform(platform); row.TemplateVersion != "" {
+		kinds = append(kinds, schema.GroupVersionKind{Group: object.InfrastructureGroup, Version: row.TemplateVersion, Kind: row.Template.Kind})
 	}
 	return kinds
 }

@@ -9,7 +9,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -71,7 +73,7 @@ func (p renderedPool) onlyMarks() (steps []step, notes noteList) {
 
 // growthOf describes the machines that some writes add, as [Plan.Growth] does.
 func growthOf(steps []step) (growth []machineset.Object) {
-	described := map[objectID]bool{}
+	described := map[object.ID]bool{}
 	for _, s := range steps {
 		if s.Machines <= 0 {
 			continue
@@ -81,12 +83,12 @@ func growthOf(steps []step) (growth []machineset.Object) {
 			growth = append(growth, s.template.DeepCopy())
 		}
 		increase := s.Object.(*unstructured.Unstructured).DeepCopy()
-		replicasPath.set(increase.Object, int64(s.Machines))
+		replicasPath.Set(increase.Object, int64(s.Machines))
 		// A quota check would count the whole maximum, and a rollout's surge.
-		maxSizePath.set(increase.Object, nil)
-		annotationPath(names.MachineAPIMaxSize).set(increase.Object, nil)
-		if increase.GetKind() == machineDeploymentKind {
-			maxSurgePath.set(increase.Object, int64(0))
+		maxSizePath.Set(increase.Object, nil)
+		jsonpath.Annotation(names.MachineAPIMaxSize).Set(increase.Object, nil)
+		if increase.GetKind() == object.MachineDeployment.Kind {
+			maxSurgePath.Set(increase.Object, int64(0))
 		}
 		growth = append(growth, increase)
 	}

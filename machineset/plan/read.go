@@ -23,7 +23,7 @@ type pool struct {
 	// The rest is zero for a deleted pool.
 	result  machineset.Result
 	sets    []*builtSet
-	setKind objectID // the kind and namespace of the sets
+	setKind object.ID // the kind and namespace of the sets
 	// bounds has Min and Max both at the pool's replicas, unless it is autoscaled.
 	bounds     machineset.Autoscaling
 	autoscaled bool
@@ -55,8 +55,8 @@ func read[T runtime.Object](want []machineset.Result, live []T, options Options)
 	}
 	objects := newIndex(options.Owner, len(live))
 	for i, obj := range live {
-		if err := objects.add(i, obj); err != nil {
-			return nil, nil, err
+		if err := objects.add(obj); err != nil {
+			return nil, nil, fmt.Errorf("%w: number %d: %w", ErrInvalidObject, i+1, err)
 		}
 	}
 	return pools, objects, nil
@@ -91,7 +91,7 @@ func readPools(want []machineset.Result, options Options) ([]*pool, error) {
 // overlaps says that two pools of one key could be the same. Only Cluster API has a cluster per namespace.
 func (p *pool) overlaps(other *pool) bool {
 	return p.namespace == other.namespace || p.namespace == "" || other.namespace == "" ||
-		p.setKind.GroupKind == machineAPISet || other.setKind.GroupKind == machineAPISet
+		p.setKind.GroupKind == object.MachineAPISet || other.setKind.GroupKind == object.MachineAPISet
 }
 
 func readPool(result machineset.Result, options Options) (*pool, error) {
@@ -107,13 +107,13 @@ func readPool(result machineset.Result, options Options) (*pool, error) {
 		id := built.set.id
 		key := poolKey{built.set.pool().cluster, result.Pool.Name}
 		if i == 0 {
-			p.key, p.namespace, p.setKind = key, id.namespace, id.named("")
+			p.key, p.namespace, p.setKind = key, id.Namespace, id.Named("")
 		}
 		share := machineset.Autoscaling{Min: set.Replicas, Max: set.Replicas}
 		if set.Autoscaling != nil {
 			share = *set.Autoscaling
 		}
-		if key.cluster == "" || key != p.key || id.named("") != p.setKind || p.builds(set.FailureDomain.Key) ||
+		if key.cluster == "" || key != p.key || id.Named("") != p.setKind || p.builds(set.FailureDomain.Key) ||
 			share.Min < 0 || share.Max < share.Min {
 			return nil, fmt.Errorf("(pool %q): %s has a cluster, kind, failure domain or size that no build gives", key.name, built.set)
 		}
@@ -129,21 +129,19 @@ func readSet(set machineset.Set) (*builtSet, error) {
 		if err != nil || object.IsNil(obj) {
 			return nil
 		}
-		content, problem := object.Copy(obj)
-		if err = problem; err != nil {
-			return nil
-		}
-		return newItem(content)
+		var it *item
+		it, err = open(obj)
+		return it
 	}
 	built := &builtSet{set, asItem(set.Object), asItem(set.Template), asItem(set.Autoscaler)}
 	switch {
 	case err != nil:
 		return nil, err
-	case built.set == nil || !built.set.id.isSet() || built.set.id.name == "" || built.set.id.namespace == "":
+	case built.set == nil || !built.set.id.IsSet() || built.set.id.Name == "" || built.set.id.Namespace == "":
 		return nil, errors.New("its object must be a MachineSet or a MachineDeployment, with a name and a namespace")
-	case built.set.id.isClusterAPI() != (built.template != nil && built.template.id.isTemplate()):
+	case built.set.id.IsClusterAPI() != (built.template != nil && built.template.id.IsTemplate()):
 		return nil, errors.New("a Cluster API set, and only that, needs a machine template")
-	case built.autoscaler != nil && built.autoscaler.id.GroupKind != machineAutoscaler:
+	case built.autoscaler != nil && built.autoscaler.id.GroupKind != object.MachineAutoscaler:
 		return nil, errors.New("its autoscaler must be a MachineAutoscaler")
 	}
 	return built, nil

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
@@ -23,10 +24,10 @@ const (
 const recordVersion = 1
 
 var (
-	ownerPath  = annotationPath(OwnerAnnotation)
-	recordPath = annotationPath(RecordAnnotation)
-	domainPath = annotationPath(machineset.FailureDomainAnnotation)
-	poolPath   = labelPath(machineset.PoolLabel)
+	ownerPath  = jsonpath.Annotation(OwnerAnnotation)
+	recordPath = jsonpath.Annotation(RecordAnnotation)
+	domainPath = jsonpath.Annotation(machineset.FailureDomainAnnotation)
+	poolPath   = jsonpath.Label(machineset.PoolLabel)
 )
 
 // A record is all that one plan tells the next. It is stored in users' clusters:
@@ -55,8 +56,8 @@ type record struct {
 var errDamagedRecord = errors.New("its record is damaged; remove the annotation " + RecordAnnotation + " to start a new one")
 
 // readRecord gives a zero version if the object has no record.
-func readRecord(object map[string]any) (record, error) {
-	text := recordPath.text(object)
+func readRecord(content map[string]any) (record, error) {
+	text := recordPath.Text(content)
 	if text == "" {
 		return record{}, nil
 	}
@@ -94,8 +95,8 @@ func hasOnly(fields merge.Fields, allowed ...string) bool {
 	return true
 }
 
-func (r record) store(object map[string]any) {
+func (r record) store(content map[string]any) {
 	r.Version = recordVersion
 	text, _ := json.Marshal(r) // strings, numbers and maps of them cannot fail
-	recordPath.set(object, string(text))
+	recordPath.Set(content, string(text))
 }

@@ -3,6 +3,8 @@ package plan
 import (
 	"fmt"
 	"slices"
+
+	"github.com/poolwright/poolwright/internal/object"
 )
 
 // A step is a write, with what the last stage needs to place and count it.
@@ -28,12 +30,12 @@ type renderer struct {
 	domains []sizedDomain
 	objects *index
 	// created has the templates that any pool makes, since several sets may refer to one.
-	created map[objectID]*item
+	created map[object.ID]*item
 }
 
 // render is the fifth stage. It makes the writes that bring each domain to its spec and size.
 func render(pools []sizedPool, objects *index) []renderedPool {
-	rendered, created, references := make([]renderedPool, len(pools)), map[objectID]*item{}, finalReferences(pools)
+	rendered, created, references := make([]renderedPool, len(pools)), map[object.ID]*item{}, finalReferences(pools)
 	for i, p := range pools {
 		r := renderer{renderedPool{livePool: p.livePool, notes: slices.Clone(p.notes), status: p.status()}, p.domains, objects, created}
 		for _, autoscaler := range p.orphans {
@@ -83,7 +85,7 @@ func (r *renderer) renderDomain(d sizedDomain) {
 
 // renderTemplate creates a domain's template or updates its metadata, and returns it as it will be.
 func (r *renderer) renderTemplate(d sizedDomain) *item {
-	id := d.want.template.id.named(d.spec.template)
+	id := d.want.template.id.Named(d.spec.template)
 	switch template := r.objects.get(id); {
 	case template != nil:
 		if slices.Contains(r.templates, template) && template.domain() == d.Key && !template.terminating() {
@@ -92,10 +94,10 @@ func (r *renderer) renderTemplate(d sizedDomain) *item {
 		return template
 	case d.spec.newTemplate && r.created[id] == nil:
 		want := d.want.template.DeepCopy()
-		want.SetName(id.name)
-		templateSpecPath.set(want.Object, d.spec.value)
+		want.SetName(id.Name)
+		templateSpecPath.Set(want.Object, d.spec.value)
 		r.created[id] = newItem(want)
-		r.create(preparing, d.Key, r.created[id], fmt.Sprintf("holds the machine spec of %q", d.id.name))
+		r.create(preparing, d.Key, r.created[id], fmt.Sprintf("holds the machine spec of %q", d.id.Name))
 	}
 	return r.created[id]
 }

@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/merge"
 )
 
@@ -15,11 +15,11 @@ import (
 // them are the labels in the selector of set, which is the live one if there is one.
 func (p *pool) ownedOfSet(want *builtSet, set *item) map[string]any {
 	part := p.owned(want.FailureDomain.Key, want.set)
-	for _, field := range []path{replicasPath, selectorPath, providerSpecPath, templateNamePath, minSizePath, maxSizePath} {
-		field.set(part, nil)
+	for _, field := range []jsonpath.Path{replicasPath, selectorPath, providerSpecPath, templateNamePath, minSizePath, maxSizePath} {
+		field.Set(part, nil)
 	}
 	for _, key := range selectorKeys(set) {
-		delete(machineLabelsPath.object(part), key)
+		delete(machineLabelsPath.Object(part), key)
 	}
 	merge.DropEmpties(part)
 	return part
@@ -27,28 +27,28 @@ func (p *pool) ownedOfSet(want *builtSet, set *item) map[string]any {
 
 // selectorKeys returns the labels that tie a set to its machines, which never change.
 func selectorKeys(set *item) []string {
-	selector := selectorPath.object(set.Object)
+	selector := selectorPath.Object(set.Object)
 	var keys []string
-	for key := range (path{"matchLabels"}).object(selector) {
+	for key := range jsonpath.Keys("matchLabels").Object(selector) {
 		keys = append(keys, key)
 	}
 	expressions, _ := selector["matchExpressions"].([]any)
 	for _, expression := range expressions {
-		keys = append(keys, path{"key"}.text(expression))
+		keys = append(keys, jsonpath.Keys("key").Text(expression))
 	}
 	return keys
 }
 
 func (d specifiedDomain) recordOf(owned map[string]any) record {
-	return record{Zone: d.Zone, Architecture: d.spec.architecture, Fields: cloud.Unknown.Merge.FieldsOf(owned), MachineSpec: d.spec.fields}
+	return record{Zone: d.Zone, Architecture: d.spec.architecture, Fields: merge.Kubernetes.FieldsOf(owned), MachineSpec: d.spec.fields}
 }
 
 // resize writes a domain's next size into its set, with the record that goes with it.
 func (r *renderer) resize(d sizedDomain, set map[string]any, next record) {
 	if d.live == nil || d.size.Next.Replicas != d.now.Replicas {
-		replicasPath.set(set, int64(d.size.Next.Replicas))
+		replicasPath.Set(set, int64(d.size.Next.Replicas))
 	}
-	next.Autoscaled = r.setKind.isClusterAPI() && d.annotateBounds(set)
+	next.Autoscaled = r.setKind.IsClusterAPI() && d.annotateBounds(set)
 	next.Incoming, next.Late, next.Share = d.size.Memory.Incoming, d.size.Memory.Late, d.size.Memory.Share
 	// A new record on a set that is not built would pass a guess at its zone off as known.
 	if d.want != nil || d.record.Version > 0 {
@@ -59,7 +59,7 @@ func (r *renderer) resize(d sizedDomain, set map[string]any, next record) {
 func (r *renderer) createSet(d sizedDomain, template *item) {
 	created := r.fresh(d.Key, d.want.set)
 	if d.want.template != nil {
-		templateNamePath.set(created.Object, d.spec.template)
+		templateNamePath.Set(created.Object, d.spec.template)
 	}
 	r.resize(d, created.Object, d.recordOf(r.ownedOfSet(d.want, d.want.set)))
 	r.steps = append(r.steps, step{phase: growing, template: template, Write: Write{
@@ -72,9 +72,9 @@ func (r *renderer) updateSet(when phase, d sizedDomain, template *item) {
 	updated, next := r.mergeSet(d.specifiedDomain)
 	r.resize(d, updated, next)
 
-	fields := cloud.Unknown.Merge.Paths(d.live.Object, updated)
-	if !d.id.isClusterAPI() && len(d.spec.changed) > 0 {
-		providerSpecPath.set(updated, runtime.DeepCopyJSON(d.spec.value))
+	fields := merge.Kubernetes.Paths(d.live.Object, updated)
+	if !d.id.IsClusterAPI() && len(d.spec.changed) > 0 {
+		providerSpecPath.Set(updated, runtime.DeepCopyJSON(d.spec.value))
 		for _, field := range d.spec.changed {
 			fields = append(fields, "spec.template.spec.providerSpec.value."+field)
 		}
@@ -97,14 +97,14 @@ func (p *pool) mergeSet(d specifiedDomain) (map[string]any, record) {
 	}
 	owned := p.ownedOfSet(d.want, d.live)
 	p.keepCapacity(d, owned)
-	merged := runtime.DeepCopyJSON(cloud.Unknown.Merge.Object(d.live.Object, owned, d.record.Fields))
+	merged := runtime.DeepCopyJSON(merge.Kubernetes.Object(d.live.Object, owned, d.record.Fields))
 	// The selector may have come to use a label that we wrote.
 	for _, key := range selectorKeys(d.live) {
-		label := append(slices.Clone(machineLabelsPath), key)
-		label.set(merged, label.get(d.live.Object))
+		label := machineLabelsPath.Child(key)
+		label.Set(merged, label.Get(d.live.Object))
 	}
 	if d.spec.template != "" {
-		templateNamePath.set(merged, d.spec.template)
+		templateNamePath.Set(merged, d.spec.template)
 	}
 	return merged, d.recordOf(owned)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/machineset/plan/internal/sizing"
 )
 
@@ -68,10 +69,10 @@ func (d domain) ready() int32 {
 	if d.live == nil {
 		return 0
 	}
-	observed, _ := path{"status", "observedGeneration"}.count(d.live.Object)
+	observed, _ := jsonpath.Keys("status", "observedGeneration").Count(d.live.Object)
 	if observed > 0 && int64(observed) < d.live.GetGeneration() {
 		return 0
 	}
-	ready, _ := readyReplicasPath.count(d.live.Object)
+	ready, _ := readyReplicasPath.Count(d.live.Object)
 	return ready
 }

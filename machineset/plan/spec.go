@@ -3,7 +3,6 @@ package plan
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -38,7 +37,7 @@ type specifiedDomain struct {
 func (d specifiedDomain) withLiveSpec() specifiedDomain {
 	_, live := specOf(d.live, d.template)
 	d.spec = machineSpec{
-		value: live, fields: d.record.MachineSpec, architecture: d.record.Architecture, template: d.live.templateID().name,
+		value: live, fields: d.record.MachineSpec, architecture: d.record.Architecture, template: d.live.templateID().Name,
 		liveType: d.spec.liveType, builtType: d.spec.builtType, nextType: d.spec.liveType,
 	}
 	return d
@@ -73,50 +72,43 @@ func (s *specifier) resolve(d domain) specifiedDomain {
 	if d.want == nil || d.hold == holdEverything {
 		return specifiedDomain{domain: d}
 	}
-	kind, built := specOf(d.want.set, d.want.template)
+	meaning, built := specOf(d.want.set, d.want.template)
 	var live map[string]any
 	if d.live != nil {
 		if _, live = specOf(d.live, d.template); d.template != nil {
-			live = cloud.OfKind(kind).Canonical.AsWritten(d.template.id.name, live)
+			live = meaning.Canonical.AsWritten(d.template.id.Name, live)
 		}
 	}
 	spec := machineSpec{
 		value: built, fields: d.want.specFields(), architecture: s.result.Pool.Architecture,
-		liveType: instanceTypeOf(live), builtType: instanceTypeOf(built),
+		liveType: meaning.TypeOf(live), builtType: meaning.TypeOf(built),
 	}
 	if live != nil {
-		spec.value, spec.changed = s.mergeSpec(d, kind, live, built)
+		spec.value, spec.changed = s.mergeSpec(d, meaning, live, built)
 	} else if d.live != nil {
-		spec.changed = cloud.OfKind(kind).Canonical.Diff(nil, built)
+		spec.changed = meaning.Canonical.Diff(nil, built)
 	}
-	spec.nextType = instanceTypeOf(spec.value)
+	spec.nextType = meaning.TypeOf(spec.value)
 	if d.want.template == nil {
 		return specifiedDomain{d, spec}
 	}
 	return s.chooseTemplate(specifiedDomain{d, spec})
 }
 
-// specOf returns a set's machine spec, and the kind that gives its meaning. The template may be nil.
-func specOf(set, template *item) (kind string, spec map[string]any) {
-	if !set.id.isClusterAPI() {
-		spec = providerSpecPath.object(set.Object)
-		return path{"kind"}.text(spec), spec
+// specOf returns a set's machine spec, and what gives it its meaning. The template may be nil.
+func specOf(set, template *item) (meaning *cloud.Spec, spec map[string]any) {
+	if set.id.IsClusterAPI() {
+		return cloud.OfKind(set.templateID().Kind), template.view().MachineSpec()
 	}
-	if template == nil {
-		return "", nil
-	}
-	return template.id.Kind, templateSpecPath.object(template.Object)
-}
-
-func instanceTypeOf(spec map[string]any) string {
-	return path{"instanceType"}.text(spec) + path{"vmSize"}.text(spec) + path{"flavor"}.text(spec)
+	spec = set.view().MachineSpec()
+	return cloud.OfProviderSpec(spec), spec
 }
 
 // specFields returns the fields that a built set asks for. A defaulted one counts
 // even when it is empty, so that the record does not follow the facts.
 func (b *builtSet) specFields() merge.Fields {
-	kind, spec := specOf(b.set, b.template)
-	fields := cloud.Unknown.Merge.FieldsOf(cloud.OfKind(kind).Canonical.Trim(spec))
+	meaning, spec := specOf(b.set, b.template)
+	fields := meaning.Merge.FieldsOf(meaning.Canonical.Trim(spec))
 	for _, text := range b.Defaulted {
 		fields.Claim(jsonpath.Parse(text))
 	}
@@ -124,26 +116,26 @@ func (b *builtSet) specFields() merge.Fields {
 }
 
 // mergeSpec returns the spec to have, and where it differs from the live one.
-func (s *specifier) mergeSpec(d domain, kind string, live, built map[string]any) (spec map[string]any, changed []string) {
-	if len(cloud.OfKind(kind).Canonical.Diff(live, built)) == 0 {
+func (s *specifier) mergeSpec(d domain, meaning *cloud.Spec, live, built map[string]any) (spec map[string]any, changed []string) {
+	if len(meaning.Canonical.Diff(live, built)) == 0 {
 		return live, nil
 	}
 	want := runtime.DeepCopyJSON(built)
 	if architecture := d.record.Architecture; architecture == "" || architecture == s.result.Pool.Architecture {
-		keepDefaults(want, live, d.want.Defaulted)
-		if moved := cloud.OfKind(kind).Canonical.Diff(built, want); len(moved) > 0 {
+		keepDefaults(meaning, want, live, d.want.Defaulted)
+		if moved := meaning.Canonical.Diff(built, want); len(moved) > 0 {
 			s.notes.add(Kept, ReasonDefaultMoved, d.id, "this was left to a default, which has moved; set it explicitly to change it", moved...)
 		}
 		if s.options.KeepImage {
-			keepImage(want, live)
+			keepImage(meaning, want, live)
 		}
 	}
-	merged := cloud.Unknown.Merge.Object(live, cloud.OfKind(kind).Canonical.Trim(want), d.record.MachineSpec)
-	foreign := cloud.OfKind(kind).Canonical.Diff(want, merged)
+	merged := meaning.Merge.Object(live, meaning.Canonical.Trim(want), d.record.MachineSpec)
+	foreign := meaning.Canonical.Diff(want, merged)
 	if len(foreign) > 0 {
 		s.notes.add(Kept, ReasonForeignFields, d.id, "the pool does not ask for these fields of the machine spec, and did not write them", foreign...)
 	}
-	switch changed = cloud.OfKind(kind).Canonical.Diff(live, merged); {
+	switch changed = meaning.Canonical.Diff(live, merged); {
 	case len(changed) == 0:
 		return live, nil
 	case len(foreign) == 0 && d.want.template != nil:
@@ -153,27 +145,24 @@ func (s *specifier) mergeSpec(d domain, kind string, live, built map[string]any)
 }
 
 // keepDefaults gives the defaulted fields their live values.
-func keepDefaults(want, live map[string]any, defaulted []string) {
-	typeIsChosen := !slices.ContainsFunc(defaulted, func(text string) bool { return text == "instanceType" || text == "vmSize" || text == "flavor" })
-	resized := typeIsChosen && instanceTypeOf(want) != instanceTypeOf(live)
+func keepDefaults(meaning *cloud.Spec, want, live map[string]any, defaulted []string) {
+	typeIsChosen := !slices.ContainsFunc(defaulted, meaning.InstanceType.Has)
+	resized := typeIsChosen && meaning.TypeOf(want) != meaning.TypeOf(live)
 	for _, text := range defaulted {
 		// A new size may not support what the old one did.
-		if resized && strings.HasSuffix(text, "acceleratedNetworking") {
+		if resized && meaning.FollowsType.Has(text) {
 			continue
 		}
-		field := parsePath(text)
-		field.set(want, runtime.DeepCopyJSONValue(field.get(live)))
+		field := jsonpath.Parse(text)
+		field.Set(want, runtime.DeepCopyJSONValue(field.Get(live)))
 	}
 }
 
-// keepImage gives want the live image. Machine API on OpenStack has it in the root volume, if there is one.
-func keepImage(want, live map[string]any) {
-	places := []path{{"ami"}, {"rootVolume", "sourceUUID"}, {"image"}}
-	find := func(spec map[string]any) int {
-		return slices.IndexFunc(places, func(place path) bool { return place.get(spec) != nil && place.get(spec) != "" })
-	}
-	from, to := find(live), find(want)
-	if from >= 0 && to >= 0 && reflect.TypeOf(places[from].get(live)) == reflect.TypeOf(places[to].get(want)) {
-		places[to].set(want, runtime.DeepCopyJSONValue(places[from].get(live)))
+// keepImage gives want the live image. The two may have it in different places.
+func keepImage(meaning *cloud.Spec, want, live map[string]any) {
+	from, had := meaning.Image.Find(live)
+	to, has := meaning.Image.Find(want)
+	if had && has && reflect.TypeOf(from.Get(live)) == reflect.TypeOf(to.Get(want)) {
+		to.Set(want, runtime.DeepCopyJSONValue(from.Get(live)))
 	}
 }

@@ -54,8 +54,8 @@ func (p sizedPool) status() PoolStatus {
 			wanted = d.now.Replicas
 		}
 		if d.live != nil {
-			replicas, _ = statusReplicasPath.count(d.live.Object)
-			ready, _ = readyReplicasPath.count(d.live.Object)
+			replicas, _ = statusReplicasPath.Count(d.live.Object)
+			ready, _ = readyReplicasPath.Count(d.live.Object)
 		}
 		i, found := slices.BinarySearchFunc(status.Zones, d.Zone, func(zone ZoneStatus, name string) int { return cmp.Compare(zone.Zone, name) })
 		if !found {

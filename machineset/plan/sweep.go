@@ -3,31 +3,33 @@ package plan
 import (
 	"fmt"
 	"slices"
+
+	"github.com/poolwright/poolwright/internal/object"
 )
 
 // nextTemplate returns the template that a domain's set refers to after this plan, or the zero ID.
-func (d sizedDomain) nextTemplate() objectID {
+func (d sizedDomain) nextTemplate() object.ID {
 	switch {
 	case d.want != nil && d.want.template != nil && d.hold != holdEverything:
-		return d.want.template.id.named(d.spec.template)
+		return d.want.template.id.Named(d.spec.template)
 	case d.live == nil || d.departs() && len(d.live.GetFinalizers()) == 0: // With one, the set outlives its delete.
-		return objectID{}
+		return object.ID{}
 	}
 	return d.live.templateID()
 }
 
 // references tells which templates the planned sets refer to after this plan.
 type references struct {
-	planned map[objectID]bool    // the sets
-	users   map[objectID][]*item // by template
+	planned map[object.ID]bool    // the sets
+	users   map[object.ID][]*item // by template
 }
 
 // finalReferences leaves out the pools that adopt, whose sets stay as they are for one more plan.
 func finalReferences(pools []sizedPool) references {
-	final := references{map[objectID]bool{}, map[objectID][]*item{}}
+	final := references{map[object.ID]bool{}, map[object.ID][]*item{}}
 	for _, p := range pools {
 		for _, d := range p.domains {
-			if p.adopting() || !d.id.isClusterAPI() || d.hold == holdEverything {
+			if p.adopting() || !d.id.IsClusterAPI() || d.hold == holdEverything {
 				continue
 			}
 			set, template := d.live, d.nextTemplate()
@@ -48,7 +50,7 @@ func (r *renderer) sweepTemplates(final references) {
 		}) {
 			continue
 		}
-		users := slices.Concat(final.users[template.id], slices.DeleteFunc(slices.Clone(r.objects.users[template.id]), func(set *item) bool {
+		users := slices.Concat(final.users[template.id], slices.DeleteFunc(slices.Clone(r.objects.usersOf(template.id)), func(set *item) bool {
 			return final.planned[set.id] || slices.ContainsFunc(r.domains, func(d sizedDomain) bool { return d.id == set.id })
 		}))
 		switch {

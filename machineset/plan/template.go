@@ -5,15 +5,16 @@ import (
 	"strconv"
 
 	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/object"
 )
 
 // chooseTemplate finds the template that holds a domain's machine spec, or names a new one.
 func (s *specifier) chooseTemplate(d specifiedDomain) specifiedDomain {
 	kind := d.want.template.id
-	if d.live != nil && d.live.templateID().named("") == kind.named("") && d.live.templateID().name != "" {
+	if d.live != nil && d.live.templateID().Named("") == kind.Named("") && d.live.templateID().Name != "" {
 		// A template that has gone comes back under its old name, since a new name would replace machines.
 		if d.template == nil || len(d.spec.changed) == 0 {
-			d.spec.template, d.spec.newTemplate = d.live.templateID().name, d.template == nil
+			d.spec.template, d.spec.newTemplate = d.live.templateID().Name, d.template == nil
 			if d.template != nil && d.template.terminating() {
 				s.notes.add(Held, ReasonTerminating, d.template.id, "the template is being deleted, and will be made again")
 			}
@@ -22,23 +23,23 @@ func (s *specifier) chooseTemplate(d specifiedDomain) specifiedDomain {
 	}
 	holds := func(template *item) bool {
 		return template.id.GroupKind == kind.GroupKind && !template.terminating() &&
-			len(cloud.OfKind(kind.Kind).Canonical.Diff(templateSpecPath.object(template.Object), d.spec.value)) == 0
+			len(cloud.OfKind(kind.Kind).Canonical.Diff(templateSpecPath.Object(template.Object), d.spec.value)) == 0
 	}
 	for _, template := range s.templates {
 		if template.domain() == d.Key && holds(template) {
-			d.spec.template = template.id.name
+			d.spec.template = template.id.Name
 			return d
 		}
 	}
 	for attempt := 1; ; attempt++ {
-		stem := d.id.name
+		stem := d.id.Name
 		if attempt > 1 {
 			stem += "-" + strconv.Itoa(attempt)
 		}
-		id := kind.named(cloud.OfKind(kind.Kind).Canonical.TemplateName(stem, d.spec.value))
+		id := kind.Named(cloud.OfKind(kind.Kind).Canonical.TemplateName(stem, d.spec.value))
 		switch holder := s.objects.get(id); {
 		case holder == nil || holds(holder):
-			d.spec.template, d.spec.newTemplate = id.name, holder == nil
+			d.spec.template, d.spec.newTemplate = id.Name, holder == nil
 			return d
 		case !s.objects.isOurs(holder):
 			return s.refuseTemplate(d, id)
@@ -46,9 +47,9 @@ func (s *specifier) chooseTemplate(d specifiedDomain) specifiedDomain {
 	}
 }
 
-func (s *specifier) refuseTemplate(d specifiedDomain, id objectID) specifiedDomain {
+func (s *specifier) refuseTemplate(d specifiedDomain, id object.ID) specifiedDomain {
 	s.notes.add(Refused, ReasonNameTaken, id,
-		fmt.Sprintf("a different template that is not ours has the name that set %q needs; delete it", d.id.name))
+		fmt.Sprintf("a different template that is not ours has the name that set %q needs; delete it", d.id.Name))
 	if d.live != nil {
 		return d.withLiveSpec()
 	}

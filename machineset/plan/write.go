@@ -6,18 +6,19 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/merge"
+	"github.com/poolwright/poolwright/internal/object"
 )
 
 func (r *renderer) write(when phase, w Write) { r.steps = append(r.steps, step{Write: w, phase: when}) }
 
 // stamp adds the marks by which an object is known.
-func (p *pool) stamp(domainKey string, id objectID, object map[string]any) {
-	ownerPath.set(object, p.options.Owner)
-	id.clusterPath().set(object, p.key.cluster)
-	poolPath.set(object, p.key.name)
-	domainPath.set(object, domainKey)
+func (p *pool) stamp(domainKey string, id object.ID, content map[string]any) {
+	ownerPath.Set(content, p.options.Owner)
+	clusterPathOf(id).Set(content, p.key.cluster)
+	poolPath.Set(content, p.key.name)
+	domainPath.Set(content, domainKey)
 }
 
 var mergedMetadata = []string{"labels", "annotations", "finalizers", "ownerReferences"}
@@ -26,15 +27,15 @@ var mergedMetadata = []string{"labels", "annotations", "finalizers", "ownerRefer
 func (p *pool) owned(domainKey string, want *item) map[string]any {
 	metadata := map[string]any{}
 	for _, key := range mergedMetadata {
-		metadata[key] = path{"metadata", key}.get(want.Object)
+		metadata[key] = jsonpath.Keys("metadata", key).Get(want.Object)
 	}
 	part := map[string]any{"metadata": metadata}
-	if !want.id.isTemplate() { // whose spec cannot change
+	if !want.id.IsTemplate() { // whose spec cannot change
 		part["spec"] = want.Object["spec"]
 	}
 	part = runtime.DeepCopyJSON(part)
 	p.stamp(domainKey, want.id, part)
-	recordPath.set(part, nil)
+	recordPath.Set(part, nil)
 	merge.DropEmpties(part)
 	return part
 }
@@ -43,7 +44,7 @@ func (p *pool) owned(domainKey string, want *item) map[string]any {
 func (p *pool) fresh(domainKey string, want *item) *unstructured.Unstructured {
 	created := want.DeepCopy()
 	delete(created.Object, "status")
-	path{"metadata", "creationTimestamp"}.set(created.Object, nil)
+	jsonpath.Keys("metadata", "creationTimestamp").Set(created.Object, nil)
 	p.stamp(domainKey, want.id, created.Object)
 	return created
 }
@@ -51,7 +52,7 @@ func (p *pool) fresh(domainKey string, want *item) *unstructured.Unstructured {
 // create makes a template or an autoscaler.
 func (r *renderer) create(when phase, domainKey string, want *item, message string) {
 	created := r.fresh(domainKey, want)
-	record{Fields: cloud.Unknown.Merge.FieldsOf(r.owned(domainKey, want))}.store(created.Object)
+	record{Fields: merge.Kubernetes.FieldsOf(r.owned(domainKey, want))}.store(created.Object)
 	r.write(when, Write{Action: Create, Object: created, Reason: ReasonMissing, Message: message, Effect: NoMachines})
 }
 
@@ -62,9 +63,9 @@ func (r *renderer) update(when phase, live *item, owned map[string]any) {
 		r.notes.add(Refused, ReasonUnreadable, live.id, err.Error())
 		return
 	}
-	updated := runtime.DeepCopyJSON(cloud.Unknown.Merge.Object(live.Object, owned, stored.Fields))
-	record{Fields: cloud.Unknown.Merge.FieldsOf(owned)}.store(updated)
-	if fields := cloud.Unknown.Merge.Paths(live.Object, updated); len(fields) > 0 {
+	updated := runtime.DeepCopyJSON(merge.Kubernetes.Object(live.Object, owned, stored.Fields))
+	record{Fields: merge.Kubernetes.FieldsOf(owned)}.store(updated)
+	if fields := merge.Kubernetes.Paths(live.Object, updated); len(fields) > 0 {
 		w := Write{Action: Update, Object: &unstructured.Unstructured{Object: updated}, Effect: NoMachines}
 		w.Fields, w.Reason, w.Message = withoutRecord(fields), ReasonChanged, "differs from the pool"
 		if w.Fields[0] == recordField {
