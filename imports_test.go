@@ -45,6 +45,7 @@ var (
 	cloudPackages = []string{
 		"machineset/aws",
 		"machineset/azure",
+		"machineset/gcp",
 		"machineset/openstack",
 	}
 	lightPackages = append([]string{
@@ -70,6 +71,7 @@ var importRules = map[string]importRule{
 
 	"machineset/aws":           light("machineset"),
 	"machineset/azure":         light("machineset"),
+	"machineset/gcp":           light("machineset"),
 	"machineset/openstack":     light("machineset", "servergroup"),
 	"machineset/platform":      light(append(cloudPackages, "machineset")...),
 	"machineset/installconfig": light(append(cloudPackages, "machineset", "machineset/platform")...),

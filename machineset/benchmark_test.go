@@ -7,6 +7,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/openstack"
 )
 
@@ -25,6 +26,12 @@ func BenchmarkBuild(b *testing.B) {
 		{"azure", azure.Provider{
 			Cluster: azure.Cluster{InfraID: infraID, Region: "eastus", Zones: []azure.Zone{{Name: "1"}, {Name: "2"}, {Name: "3"}}},
 			Image:   machineset.Image{Marketplace: &machineset.MarketplaceImage{Publisher: "azureopenshift", Offer: "aro4", SKU: "aro_422-v2", Version: "9.8.20260428"}},
+		}},
+		{"gcp", gcp.Provider{
+			Cluster: gcp.Cluster{
+				InfraID: infraID, ProjectID: "demo-project", Region: "us-east1", Zones: []gcp.Zone{{Name: "us-east1-b"}, {Name: "us-east1-c"}, {Name: "us-east1-d"}},
+			},
+			Image: machineset.Image{ID: "projects/rhcos-cloud/global/images/rhcos-10-2-20260405-0-gcp-x86-64"},
 		}},
 		{"openstack", openstack.Provider{
 			Cluster: openstack.Cluster{InfraID: infraID},

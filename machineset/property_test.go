@@ -18,6 +18,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/openstack"
 )
@@ -88,7 +89,9 @@ func TestGarbageGivesObjectsOrFieldErrors(t *testing.T) {
 		spoil(t, filler, &onAWS.Cluster, &onAWS.Pool, &onAWS.Image)
 		spoil(t, filler, &onAzure.Cluster, &onAzure.Pool, &onAzure.Image)
 		spoil(t, filler, &onOpenStack.Cluster, &onOpenStack.Pool, &onOpenStack.Image)
-		for _, provider := range []machineset.ControlPlaneProvider{onAWS, onAzure, onOpenStack, aws.Provider{}, azure.Provider{}, openstack.Provider{}} {
+		onGCP := randomGCP(t)
+		spoil(t, filler, &onGCP.Cluster, &onGCP.Pool, &onGCP.Image)
+		for _, provider := range []machineset.ControlPlaneProvider{onAWS, onAzure, onOpenStack, onGCP, aws.Provider{}, azure.Provider{}, openstack.Provider{}} {
 			result, err := machineset.Build(machineset.Pool{Name: "w"}, provider, machineset.Options{})
 			objectsOrErrors(t, result.Objects(), err)
 			plane, err := machineset.BuildControlPlane(machineset.Pool{}, provider, machineset.Options{})
@@ -140,6 +143,9 @@ func learn(like machineset.Provider, live []machinev1beta1.MachineSet) (machines
 	case azure.Provider:
 		learned, err := azure.Learn(live)
 		return learned.Pool, learned.Provider, learned.Dropped, err
+	case gcp.Provider:
+		learned, err := gcp.Learn(live)
+		return learned.Pool, learned.Provider, learned.Dropped, err
 	default:
 		learned, err := openstack.Learn(live)
 		return learned.Pool, learned.Provider, learned.Dropped, err
@@ -147,7 +153,7 @@ func learn(like machineset.Provider, live []machinev1beta1.MachineSet) (machines
 }
 
 func FuzzLearn(f *testing.F) {
-	providers := []machineset.Provider{machinesettest.AWS(), machinesettest.Azure(), machinesettest.OpenStack()}
+	providers := []machineset.Provider{machinesettest.AWS(), machinesettest.Azure(), machinesettest.GCP(), machinesettest.OpenStack()}
 	var models []machinev1beta1.MachineSet
 	for _, provider := range providers {
 		result, err := machineset.Build(machinesettest.Pool(), provider, machineset.Options{})

@@ -10,6 +10,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/openstack"
 	"github.com/poolwright/poolwright/servergroup"
 )
@@ -128,12 +129,45 @@ func randomOpenStack(t *rapid.T) openstack.Provider {
 	return p
 }
 
+func randomGCP(t *rapid.T) gcp.Provider {
+	zones := []string{"us-east1-b", "us-east1-c", "us-east1-d"}
+	key := &gcp.EncryptionKey{KMSKey: gcp.KMSKey{Name: "disks", KeyRing: "ring"}}
+	p := gcp.Provider{
+		Cluster: gcp.Cluster{InfraID: infraID.Draw(t, "infraID"), ProjectID: pick(t, "project", "shop", "example.com:shop"), Region: "us-east1"},
+		Image:   machineset.Image{ID: "projects/rhcos-cloud/global/images/rhcos"},
+		Pool: gcp.Pool{
+			InstanceType:      pick(t, "type", "", "n1-standard-8", "n4-standard-4", "g2-standard-8", "n2-custom-6-24576"),
+			Zones:             some(t, "zones", 0, zones...),
+			OSImage:           pick(t, "osImage", nil, &gcp.OSImage{Project: "golden", Name: "family/coreos"}),
+			OSDisk:            pick(t, "osDisk", gcp.Disk{}, gcp.Disk{DiskSizeGB: 200, EncryptionKey: key}),
+			DataDisks:         some(t, "dataDisks", 0, gcp.Disk{DiskSizeGB: 50}, gcp.Disk{DiskSizeGB: 500, EncryptionKey: key}),
+			Tags:              some(t, "tags", 0, "web", "batch"),
+			ProvisioningModel: pick(t, "model", "", gcp.Standard, gcp.Spot, gcp.Preemptible),
+			ServiceAccount:    pick(t, "account", "", "nodes@shop.iam.gserviceaccount.com"),
+			UserLabels:        some(t, "labels", 0, gcp.Label{Key: "team", Value: "ml"}, gcp.Label{Key: "env", Value: "prod"}),
+		},
+	}
+	for _, zone := range zones {
+		p.Cluster.Zones = append(p.Cluster.Zones, gcp.Zone{Name: zone})
+	}
+	if p.Pool.InstanceType == "n1-standard-8" {
+		p.Pool.GPUs, p.Pool.SecureBoot = []gcp.GPU{{Type: "nvidia-tesla-t4", Count: pick[int32](t, "gpus", 0, 2)}}, "Enabled"
+	}
+	if rapid.Bool().Draw(t, "sharedVPC") {
+		p.Cluster.Network, p.Cluster.NetworkProjectID = "shared", "host"
+		p.Cluster.Compute.Subnet, p.Cluster.ControlPlane.Subnet = "nodes", "control"
+	}
+	return p
+}
+
 func randomProvider(t *rapid.T) machineset.ControlPlaneProvider {
-	switch pick(t, "cloud", "aws", "azure", "openstack") {
+	switch pick(t, "cloud", "aws", "azure", "gcp", "openstack") {
 	case "aws":
 		return randomAWS(t)
 	case "azure":
 		return randomAzure(t)
+	case "gcp":
+		return randomGCP(t)
 	default:
 		return randomOpenStack(t)
 	}

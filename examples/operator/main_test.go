@@ -53,7 +53,7 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{[]string{"-facts", sample, "-kubeconfig", "missing.config"}, "", "missing.config"},
 		{[]string{"-facts", sample, "-kubeconfig", empty}, "", "names no usable cluster"},
 		{[]string{"-facts", sample, "-in-cluster"}, "", "KUBERNETES_SERVICE_HOST"},
-		{fromInput, "gcp: {}", "gcp: Forbidden: unknown key"},
+		{fromInput, "powervs: {}", "powervs: Forbidden: unknown key"},
 		{fromInput, "limits: []", "standard input: give exactly one of"},
 		{fromInput, "aws: {region: eu-west-1}", "with its infraID"},
 		{fromInput, "{aws: {infraID: a}, azure: {infraID: a}}", "exactly one of"},

@@ -112,8 +112,9 @@ func infraID(set *machinev1beta1.MachineSet) string {
 // poolInName undoes infraID-pool-suffix-index, where the last two parts are optional.
 func poolInName(name, infraID, suffix string) string {
 	name = strings.TrimPrefix(name, infraID+"-")
-	if pool, _, found := strings.Cut(name, "-"+suffix); found && suffix != "" {
-		return pool
+	// A suffix can be one letter, so it must be a whole word, and the last.
+	if end := strings.LastIndex(name+"-", "-"+suffix+"-"); end >= 0 && suffix != "" {
+		return name[:end]
 	}
 	if pool, found := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "-"); found && suffix == "" {
 		return pool

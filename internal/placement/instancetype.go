@@ -20,13 +20,19 @@ func InstanceType(known []machineset.InstanceType, name string) machineset.Insta
 
 // CheckSize reports a type that cannot be had, or is known to be below OpenShift's minimum.
 func (b *Builder) CheckSize(size machineset.InstanceType, spot bool) {
-	vcpus, memoryGiB := int64(2), int64(8)
+	b.CheckSizeWith(size, spot, 4096)
+}
+
+// CheckSizeWith is CheckSize for a cloud whose minimum has another amount of memory for each vCPU.
+func (b *Builder) CheckSizeWith(size machineset.InstanceType, spot bool, memoryMiBPerVCPU int64) {
+	vcpus := int64(2)
 	if b.ControlPlane {
-		vcpus, memoryGiB = 4, 16
+		vcpus = 4
 	}
-	if size.VCPUs > 0 && size.VCPUs < vcpus || size.MemoryMiB > 0 && size.MemoryMiB < memoryGiB<<10 {
+	memoryMiB := vcpus * memoryMiBPerVCPU
+	if size.VCPUs > 0 && size.VCPUs < vcpus || size.MemoryMiB > 0 && size.MemoryMiB < memoryMiB {
 		b.Advise(field.Invalid(b.Platform.Child("type"), size.Name, fmt.Sprintf(
-			"has %d vCPUs and %d MiB; choose a type with at least %d vCPUs and %d GiB", size.VCPUs, size.MemoryMiB, vcpus, memoryGiB)))
+			"has %d vCPUs and %d MiB; choose a type with at least %d vCPUs and %g GiB", size.VCPUs, size.MemoryMiB, vcpus, float64(memoryMiB)/1024)))
 	}
 	if size.Restricted {
 		b.Restrict(field.Invalid(b.Platform.Child("type"), size.Name, "is restricted for this account in this region; choose another type"))

@@ -28,7 +28,7 @@ const (
 // turn every one on. Keeping the list here spares importers openshift/api's features package.
 var previewGates = []configv1.FeatureGateName{
 	gateDedicatedHosts, gateAWSDualStack, gateAzureDualStack, gateAzureMultiDisk,
-	gateClusterAPI + "AWS", gateClusterAPI + "Azure", gateClusterAPI + "OpenStack",
+	gateClusterAPI + "AWS", gateClusterAPI + "Azure", gateClusterAPI + "GCP", gateClusterAPI + "OpenStack",
 	gateDiskSetup, gateOSStreams,
 }
 

@@ -2,6 +2,7 @@ package installconfig
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -9,8 +10,11 @@ import (
 
 const defaultsKey = "defaultMachinePlatform"
 
+// mergedByField names the boot disk, and GCP's key for it.
+var mergedByField = []string{"rootVolume", "osDisk", "encryptionKey", "kmsKey"}
+
 // inherit fills what is empty in a pool's cloud half from defaultMachinePlatform.
-// Lists and blocks are taken whole, except for the boot disk, which merges by field.
+// Lists and blocks are taken whole, except for those in mergedByField.
 func inherit[CloudPool any](pool *Pool, own, defaults *CloudPool, cloud string) {
 	pool.inheritFields(reflect.ValueOf(own).Elem(), reflect.ValueOf(defaults).Elem(),
 		pool.Options.Path.Child("platform", cloud), field.NewPath("platform", cloud, defaultsKey))
@@ -18,13 +22,14 @@ func inherit[CloudPool any](pool *Pool, own, defaults *CloudPool, cloud string) 
 
 func (p *Pool) inheritFields(own, defaults reflect.Value, ownPath, defaultsPath *field.Path) {
 	for i := range own.NumField() {
-		key, _, _ := strings.Cut(own.Type().Field(i).Tag.Get("json"), ",")
+		key, option, _ := strings.Cut(own.Type().Field(i).Tag.Get("json"), ",")
 		switch mine, theirs := own.Field(i), defaults.Field(i); {
 		case isEmpty(theirs):
+		case option == "omitzero" && mine.Kind() == reflect.Slice && !mine.IsNil(): // such a list says "none" by being empty
 		case isEmpty(mine):
 			mine.Set(theirs)
 			p.origins = append(p.origins, origin{ownPath.Child(key).String(), defaultsPath.Child(key).String()})
-		case key == "rootVolume" || key == "osDisk":
+		case slices.Contains(mergedByField, key):
 			p.inheritFields(reflect.Indirect(mine), reflect.Indirect(theirs), ownPath.Child(key), defaultsPath.Child(key))
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/openstack"
 	"github.com/poolwright/poolwright/machineset/platform"
 )
@@ -54,6 +55,7 @@ type Config struct {
 	AWS       *aws.Cluster
 	Azure     *azure.Cluster
 	OpenStack *openstack.Cluster
+	GCP       *gcp.Cluster
 
 	controlPlane Pool
 	compute      []Pool
@@ -66,14 +68,15 @@ type file struct {
 	Metadata struct {
 		Name string `json:"name"`
 	} `json:"metadata"`
-	ControlPlane  json.RawMessage            `json:"controlPlane"`
-	Compute       []json.RawMessage          `json:"compute"`
-	Platform      map[string]json.RawMessage `json:"platform"`
-	FeatureSet    configv1.FeatureSet        `json:"featureSet"`
-	FeatureGates  []string                   `json:"featureGates"`
-	OSImageStream string                     `json:"osImageStream"`
-	Publish       string                     `json:"publish"`
-	Networking    struct {
+	ControlPlane    json.RawMessage            `json:"controlPlane"`
+	Compute         []json.RawMessage          `json:"compute"`
+	Platform        map[string]json.RawMessage `json:"platform"`
+	FeatureSet      configv1.FeatureSet        `json:"featureSet"`
+	FeatureGates    []string                   `json:"featureGates"`
+	OSImageStream   string                     `json:"osImageStream"`
+	Publish         string                     `json:"publish"`
+	CredentialsMode string                     `json:"credentialsMode"`
+	Networking      struct {
 		MachineCIDR    string `json:"machineCIDR"`
 		MachineNetwork []struct {
 			CIDR string `json:"cidr"`
@@ -151,6 +154,7 @@ func (p *parser) readPlatform() error {
 		"aws":       p.readAWS,
 		"azure":     p.readAzure,
 		"openstack": p.readOpenStack,
+		"gcp":       p.readGCP,
 	}
 	supported := strings.Join(check.SortedKeys(readers), ", ")
 	keys := slices.DeleteFunc(check.SortedKeys(p.file.Platform), func(key string) bool { return isAbsent(p.file.Platform[key]) })

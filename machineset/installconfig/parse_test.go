@@ -154,7 +154,7 @@ func TestBadFiles(t *testing.T) {
 }
 
 func TestFilesThatAreNoInstallConfig(t *testing.T) {
-	_, err := installconfig.Parse([]byte("platform: {gcp: {}}"), installconfig.Options{})
+	_, err := installconfig.Parse([]byte("platform: {powervs: {}}"), installconfig.Options{})
 	require.ErrorIs(t, err, installconfig.ErrUnsupportedPlatform)
 	for text, want := range map[string]string{"": "empty", "- a": "not an install-config", onAWS + "---\n" + onAWS: "2 documents", onAWS + strings.Repeat("#", installconfig.MaxSize): "4 MiB"} {
 		_, err := installconfig.Parse([]byte(text), installconfig.Options{})

@@ -10,6 +10,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/openstack"
 	"github.com/poolwright/poolwright/machineset/platform"
 )
@@ -24,6 +25,7 @@ type Pool struct {
 	AWS       *aws.Pool
 	Azure     *azure.Pool
 	OpenStack *openstack.Pool
+	GCP       *gcp.Pool
 
 	config *Config
 	// own is the image that the platform section names.
@@ -69,6 +71,7 @@ func (c *Config) Cluster() platform.Cluster {
 		AWS:       c.AWS,
 		Azure:     c.Azure,
 		OpenStack: c.OpenStack,
+		GCP:       c.GCP,
 	}
 }
 
@@ -77,6 +80,7 @@ func (c *Config) handOut(pool Pool) Pool {
 	pool.AWS = pool.AWS.DeepCopy()
 	pool.Azure = pool.Azure.DeepCopy()
 	pool.OpenStack = pool.OpenStack.DeepCopy()
+	pool.GCP = pool.GCP.DeepCopy()
 	return pool
 }
 
@@ -87,6 +91,7 @@ func (p Pool) provider(image machineset.Image) (provider platform.Provider, ok b
 		AWS:       p.AWS,
 		Azure:     p.Azure,
 		OpenStack: p.OpenStack,
+		GCP:       p.GCP,
 	}
 	return platform.Provider{Cluster: detach(cluster), Image: image, Pool: detach(pool)}, cluster.Type() != "" && pool != platform.Pool{}
 }

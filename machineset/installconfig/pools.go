@@ -119,8 +119,8 @@ func (p *parser) architecture(pool Pool, given string) machineset.Architecture {
 	if err != nil {
 		check.OneOf(&p.errs, pool.Options.Path, "architecture", machineset.Architecture(given), machineset.AMD64, machineset.ARM64, machineset.PPC64LE, machineset.S390X)
 	}
-	if plane := p.config.controlPlane.Spec.Architecture; err == nil && plane != "" && plane != architecture && p.config.AWS == nil {
-		p.errs.Invalid(pool.Options.Path, "architecture", architecture, "must be the control plane's, "+string(plane)+"; only AWS installs mixed clusters")
+	if plane := p.config.controlPlane.Spec.Architecture; err == nil && plane != "" && plane != architecture && p.config.AWS == nil && p.config.GCP == nil {
+		p.errs.Invalid(pool.Options.Path, "architecture", architecture, "must be the control plane's, "+string(plane)+"; only AWS and GCP install mixed clusters")
 	}
 	return architecture
 }

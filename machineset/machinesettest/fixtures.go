@@ -4,6 +4,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/openstack"
 )
 
@@ -53,6 +54,28 @@ func Azure() azure.Provider {
 			InstanceTypes:  []machineset.InstanceType{size("Standard_D4as_v5", 4), size("Standard_D8as_v5", 8)},
 		},
 		Image: machineset.Image{Marketplace: &machineset.MarketplaceImage{Publisher: "example", Offer: "coreos", SKU: "coreos-v2", Version: "1.0.0"}},
+	}
+}
+
+// GCP returns a provider for a cluster in us-central1-a, b and c that knows the types n2-standard-4,
+// n2-standard-8, n1-standard-8, n4-standard-4, t2a-standard-4 and g2-standard-8. Its pool is all defaults.
+func GCP() gcp.Provider {
+	return gcp.Provider{
+		Cluster: gcp.Cluster{
+			InfraID:   InfraID,
+			ProjectID: "test-project",
+			Region:    "us-central1",
+			Zones:     []gcp.Zone{{Name: "us-central1-a"}, {Name: "us-central1-b"}, {Name: "us-central1-c"}},
+			InstanceTypes: []machineset.InstanceType{
+				{Name: "n2-standard-4", VCPUs: 4, MemoryMiB: 16384, Architecture: machineset.AMD64},
+				{Name: "n2-standard-8", VCPUs: 8, MemoryMiB: 32768, Architecture: machineset.AMD64},
+				{Name: "n1-standard-8", VCPUs: 8, MemoryMiB: 30720, Architecture: machineset.AMD64},
+				{Name: "n4-standard-4", VCPUs: 4, MemoryMiB: 16384, Architecture: machineset.AMD64},
+				{Name: "t2a-standard-4", VCPUs: 4, MemoryMiB: 16384, Architecture: machineset.ARM64},
+				{Name: "g2-standard-8", VCPUs: 8, MemoryMiB: 32768, GPUs: 1, Architecture: machineset.AMD64},
+			},
+		},
+		Image: machineset.Image{ID: "projects/example-images/global/images/coreos"},
 	}
 }
 

@@ -29,7 +29,7 @@ import (
 //   - apiVersion and kind are set, metadata is valid, and no name is used twice;
 //   - a set selects its own machines and no other set's;
 //   - replicas, autoscaling bounds, labels and taints are valid;
-//   - a provider spec is there and, on AWS, Azure and OpenStack, its values have the right types;
+//   - a provider spec is there and, on AWS, Azure, GCP and OpenStack, its values have the right types;
 //   - the templates and sets that objects refer to are among them.
 //
 // It does not know a CRD's schema or a webhook's rules. Later releases may find more faults.
@@ -135,6 +135,8 @@ func validateProviderSpec(value map[string]any, path *field.Path) field.ErrorLis
 		typed = &machinev1beta1.AWSMachineProviderConfig{}
 	case configv1.AzurePlatformType:
 		typed = &machinev1beta1.AzureMachineProviderSpec{}
+	case configv1.GCPPlatformType:
+		typed = &machinev1beta1.GCPMachineProviderSpec{}
 	case configv1.OpenStackPlatformType:
 		typed = &machinev1alpha1.OpenstackProviderSpec{}
 	default:

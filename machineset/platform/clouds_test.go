@@ -29,6 +29,11 @@ var fixtures = map[configv1.PlatformType]func() fixture{
 		p.Pool.InstanceType = "Standard_D8as_v5"
 		return fixture{p, platform.Provider{Cluster: platform.Cluster{Azure: &p.Cluster}, Image: p.Image, Pool: platform.Pool{Azure: &p.Pool}}}
 	},
+	configv1.GCPPlatformType: func() fixture {
+		p := machinesettest.GCP()
+		p.Pool.InstanceType = "n2-standard-8"
+		return fixture{p, platform.Provider{Cluster: platform.Cluster{GCP: &p.Cluster}, Image: p.Image, Pool: platform.Pool{GCP: &p.Pool}}}
+	},
 	configv1.OpenStackPlatformType: func() fixture {
 		p := machinesettest.OpenStack()
 		return fixture{p, platform.Provider{Cluster: platform.Cluster{OpenStack: &p.Cluster}, Image: p.Image, Pool: platform.Pool{OpenStack: &p.Pool}}}

@@ -3,6 +3,7 @@ package platform
 import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/openstack"
 )
 
@@ -19,6 +20,8 @@ type Pool struct {
 	Azure *azure.Pool `json:"azure,omitempty"`
 	// +optional
 	OpenStack *openstack.Pool `json:"openstack,omitempty"`
+	// +optional
+	GCP *gcp.Pool `json:"gcp,omitempty"`
 }
 
 // Cluster holds the facts of a cluster on exactly one cloud. It can be stored as
@@ -27,6 +30,7 @@ type Cluster struct {
 	AWS       *aws.Cluster       `json:"aws,omitempty"`
 	Azure     *azure.Cluster     `json:"azure,omitempty"`
 	OpenStack *openstack.Cluster `json:"openstack,omitempty"`
+	GCP       *gcp.Cluster       `json:"gcp,omitempty"`
 }
 
 // clouds has an entry for each field of Pool and Cluster, in the same order.
@@ -34,4 +38,5 @@ var clouds = []cloud{
 	awsCloud,
 	azureCloud,
 	openStackCloud,
+	gcpCloud,
 }

@@ -7,6 +7,7 @@ package platform
 import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/openstack"
 )
 
@@ -26,6 +27,11 @@ func (in *Pool) DeepCopyInto(out *Pool) {
 	if in.OpenStack != nil {
 		in, out := &in.OpenStack, &out.OpenStack
 		*out = new(openstack.Pool)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.GCP != nil {
+		in, out := &in.GCP, &out.GCP
+		*out = new(gcp.Pool)
 		(*in).DeepCopyInto(*out)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/installconfig"
 	"github.com/poolwright/poolwright/servergroup"
 )
@@ -70,6 +71,11 @@ func (f *facts) complete(config *installconfig.Config) {
 		f.completeAWS(config.AWS)
 	case config.Azure != nil:
 		f.completeAzure(config)
+	case config.GCP != nil:
+		config.GCP.InstanceTypes = f.InstanceTypes
+		for _, zone := range f.Zones {
+			config.GCP.Zones = append(config.GCP.Zones, gcp.Zone{Name: zone.Name, InstanceTypes: zone.InstanceTypes})
+		}
 	case config.OpenStack != nil:
 		config.OpenStack.InstanceTypes = f.InstanceTypes
 		if port := config.OpenStack.Port; port != nil && len(port.FixedIPs) > 1 && port.Network == (servergroup.Filter{}) {

@@ -1,0 +1,125 @@
+package gcp
+
+import (
+	"cmp"
+	"slices"
+
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/poolwright/poolwright/internal/gce"
+	"github.com/poolwright/poolwright/internal/providerspec"
+)
+
+type providerSpec = machinev1beta1.GCPMachineProviderSpec
+
+const cloudPlatformScope = "https://www.googleapis.com/auth/cloud-platform"
+
+// sharedSpec is the provider spec without its zone. It shares memory with the
+// inputs, and leaves the package only as JSON.
+func (b *builder) sharedSpec() *providerSpec {
+	labels := b.labels()
+	spec := &providerSpec{
+		TypeMeta:          metav1.TypeMeta{APIVersion: "machine.openshift.io/v1beta1", Kind: providerspec.GCPKind},
+		UserDataSecret:    &corev1.LocalObjectReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},
+		CredentialsSecret: &corev1.LocalObjectReference{Name: b.or("credentialsSecret.name", b.cluster.CredentialsSecret, "gcp-cloud-credentials")},
+
+		ProjectID:           b.cluster.ProjectID,
+		Region:              b.cluster.Region,
+		MachineType:         string(b.machineType),
+		Disks:               b.disks(labels),
+		GPUs:                b.gpus(),
+		OnHostMaintenance:   b.onHostMaintenance(),
+		ConfidentialCompute: b.pool.ConfidentialCompute,
+
+		NetworkInterfaces: []*machinev1beta1.GCPNetworkInterface{b.networkInterface()},
+		Tags:              b.networkTags(),
+		TargetPools:       b.resources.TargetPools,
+		ServiceAccounts:   []machinev1beta1.GCPServiceAccount{b.serviceAccount()},
+
+		Labels:              labels,
+		ResourceManagerTags: b.cluster.UserTags,
+	}
+	b.Unstated("canIPForward", "deletionProtection") // written as false, since the API's struct always does
+	b.setSecureBoot(spec)
+	b.setProvisioningModel(spec)
+	return spec
+}
+
+func (b *builder) setSecureBoot(spec *providerSpec) {
+	switch b.pool.SecureBoot {
+	case machinev1beta1.SecureBootPolicyEnabled:
+		spec.ShieldedInstanceConfig.SecureBoot = b.pool.SecureBoot
+	case machinev1beta1.SecureBootPolicyDisabled:
+		b.Cleared("shieldedInstanceConfig.secureBoot")
+	}
+}
+
+func (b *builder) setProvisioningModel(spec *providerSpec) {
+	switch b.pool.ProvisioningModel {
+	case Spot:
+		spec.ProvisioningModel = new(machinev1beta1.GCPSpotInstance)
+		b.Cleared("preemptible")
+	case Preemptible:
+		spec.Preemptible = true
+		b.Cleared("provisioningModel")
+	case Standard:
+		b.Cleared("preemptible", "provisioningModel")
+	}
+}
+
+func (b *builder) gpus() []machinev1beta1.GCPGPUConfig {
+	if b.pool.GPUs != nil && len(b.pool.GPUs) == 0 {
+		b.Cleared("gpus")
+	}
+	var gpus []machinev1beta1.GCPGPUConfig
+	for _, gpu := range b.pool.GPUs {
+		gpus = append(gpus, machinev1beta1.GCPGPUConfig{Type: gpu.Type, Count: gpu.count()})
+	}
+	return gpus
+}
+
+func (b *builder) networkInterface() *machinev1beta1.GCPNetworkInterface {
+	return &machinev1beta1.GCPNetworkInterface{
+		ProjectID:  b.cluster.NetworkProjectID,
+		Network:    b.or("networkInterfaces[0].network", b.cluster.Network, b.cluster.installerNetwork()),
+		Subnetwork: b.or("networkInterfaces[0].subnetwork", cmp.Or(b.pool.Subnet, b.resources.Subnet), b.cluster.InfraID+"-"+b.Kind()+"-subnet"),
+	}
+}
+
+func (c Cluster) installerNetwork() string { return c.InfraID + "-network" }
+
+// firewallTags are the network tags that the cluster's firewall rules know these machines by.
+func (b *builder) firewallTags() []string {
+	switch {
+	case len(b.resources.Tags) > 0:
+		return b.resources.Tags
+	case b.ControlPlane:
+		return []string{b.cluster.InfraID + "-control-plane", b.cluster.InfraID}
+	default:
+		return []string{b.cluster.InfraID + "-worker"}
+	}
+}
+
+func (b *builder) networkTags() []string {
+	if b.pool.Tags == nil && len(b.resources.Tags) == 0 {
+		b.Unstated("tags")
+	}
+	firewall := b.firewallTags()
+	own := slices.DeleteFunc(slices.Clone(b.pool.Tags), func(tag string) bool { return slices.Contains(firewall, tag) })
+	return append(own, firewall...)
+}
+
+func (b *builder) serviceAccount() machinev1beta1.GCPServiceAccount {
+	installers := gce.InstallerAccount(b.cluster.InfraID, b.cluster.ProjectID, b.ControlPlane)
+	account := machinev1beta1.GCPServiceAccount{
+		Email:  b.or("serviceAccounts[0].email", cmp.Or(b.pool.ServiceAccount, b.resources.ServiceAccount), installers),
+		Scopes: b.resources.Scopes,
+	}
+	if len(account.Scopes) == 0 {
+		account.Scopes = []string{cloudPlatformScope}
+		b.Unstated("serviceAccounts[0].scopes")
+	}
+	return account
+}
