@@ -31,7 +31,7 @@ type cloud struct {
 
 	learn func([]machinev1beta1.MachineSet) (Learned, error)
 	// learnCluster gets a copy of the Infrastructure object, which has a platform
-	// status, and the sets in the order of [modelFirst]. There may be none.
+	// status, and the sets in the order of livesets.ModelFirst. There may be none.
 	learnCluster func(*configv1.Infrastructure, []machinev1beta1.MachineSet) (Cluster, error)
 }
 

@@ -5,20 +5,14 @@ import (
 	"errors"
 	"reflect"
 	"slices"
-	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/poolwright/poolwright/internal/names"
-	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/internal/livesets"
 	"github.com/poolwright/poolwright/internal/providerspec"
-	"github.com/poolwright/poolwright/machineset"
 )
-
-// osLabel is Windows on the sets whose user data starts Windows nodes.
-const osLabel = "machine.openshift.io/os-id"
 
 // LearnCluster gives a cluster's facts with no cloud credentials. The
 // Infrastructure object gives the cloud, the infrastructure name and what else it
@@ -44,58 +38,8 @@ func LearnCluster[T runtime.Object](infrastructure *configv1.Infrastructure, liv
 	if err != nil {
 		return Cluster{}, err
 	}
-	var sets []machinev1beta1.MachineSet
-	for _, obj := range live {
-		if set, ok := linuxSetOf(status.InfrastructureName, obj); ok {
-			sets = append(sets, set)
-		}
-	}
-	slices.SortFunc(sets, modelFirst(status.InfrastructureName))
-	return cloud.learnCluster(infrastructure, sets)
+	return cloud.learnCluster(infrastructure, livesets.ModelFirst(status.InfrastructureName, live))
 }
-
-func linuxSetOf(infraID string, obj runtime.Object) (set machinev1beta1.MachineSet, ok bool) {
-	if kind, err := object.KindOf(obj); err != nil || kind.Group != object.MachineAPIGroup || kind.Kind != "MachineSet" {
-		return set, false
-	}
-	read, err := object.Read(obj)
-	if err != nil || runtime.DefaultUnstructuredConverter.FromUnstructured(read.Object, &set) != nil {
-		return set, false
-	}
-	labels := set.Spec.Template.Labels
-	cluster := cmp.Or(set.Spec.Selector.MatchLabels[names.ClusterLabel], set.Labels[names.ClusterLabel], labels[names.ClusterLabel])
-	return set, cluster == infraID && !strings.EqualFold(labels[osLabel], "Windows")
-}
-
-// modelFirst orders sets by how likely they are to hold the cluster's own names.
-// Age comes before ownership, so that neither a new set nor an adoption moves the facts.
-func modelFirst(infraID string) func(a, b machinev1beta1.MachineSet) int {
-	isWorkers := func(set *machinev1beta1.MachineSet) bool {
-		return strings.HasPrefix(set.Name+"-", infraID+"-worker-") && cmp.Or(set.Labels[machineset.PoolLabel], "worker") == "worker"
-	}
-	return func(a, b machinev1beta1.MachineSet) int {
-		return cmp.Or(
-			trueFirst(isWorkers(&a), isWorkers(&b)),
-			a.CreationTimestamp.Compare(b.CreationTimestamp.Time),
-			trueFirst(!isBuilt(&a), !isBuilt(&b)),
-			cmp.Compare(a.Name, b.Name),
-			cmp.Compare(a.Namespace, b.Namespace),
-		)
-	}
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
-// isBuilt says that a pool of this library writes the set, which may so hold that pool's own choices.
-func isBuilt(set *machinev1beta1.MachineSet) bool { return set.Labels[machineset.PoolLabel] != "" }
 
 // liveSets are the sets whose provider specs can be read, the model first.
 type liveSets[Spec any] struct {
@@ -117,7 +61,7 @@ func readSets[Spec any](sets []machinev1beta1.MachineSet, kind string) liveSets[
 		if _, errs := providerspec.Decode(raw, kind, spec, nil); len(errs) > 0 {
 			continue
 		}
-		if len(live.sets) == 0 || isBuilt(&live.sets[0]) && isBuilt(&set) {
+		if len(live.sets) == 0 || livesets.IsBuilt(&live.sets[0]) && livesets.IsBuilt(&set) {
 			live.peers = append(live.peers, spec)
 		}
 		live.sets, live.specs = append(live.sets, set), append(live.specs, spec)

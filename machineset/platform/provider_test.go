@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/poolwright/poolwright/bootimage"
 	"github.com/poolwright/poolwright/internal/fieldtest"
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
@@ -106,4 +107,20 @@ func TestInstanceTypesAreACopy(t *testing.T) {
 	cluster := fixtures[configv1.AzurePlatformType]().oneOf.Cluster
 	cluster.InstanceTypes()[0].HyperVGenerations[0] = "changed"
 	assert.Equal(t, machinesettest.Azure().Cluster.InstanceTypes, cluster.InstanceTypes())
+}
+
+func TestFillGivesAProviderItsImage(t *testing.T) {
+	onEveryCloud(t, func(t *testing.T, f fixture) {
+		pool, bare := machinesettest.Pool(), f.oneOf.WithImage(machineset.Image{})
+		filled, err := bootimage.Fill(machinesettest.Streams(), pool, bare, bootimage.ResolveOptions{})
+		require.NoError(t, err)
+		assert.False(t, filled.ImageQuery(pool).Own.IsZero())
+		build(t, "worker", filled)
+
+		again, err := bootimage.Fill(nil, pool, filled, bootimage.ResolveOptions{})
+		require.NoError(t, err)
+		assert.Equal(t, filled, again, "an image that is there stays")
+	})
+	_, err := bootimage.Fill(machinesettest.Streams(), machineset.Pool{}, platform.Provider{}, bootimage.ResolveOptions{})
+	require.ErrorIs(t, err, bootimage.ErrInvalidQuery)
 }
