@@ -1,0 +1,149 @@
+package kubeclient
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/poolwright/poolwright/bootimage"
+	"github.com/poolwright/poolwright/internal/livesets"
+	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/clusterapi"
+	"github.com/poolwright/poolwright/machineset/platform"
+)
+
+// namedImageAnnotation marks the sets of a pool that names its image, so that they
+// return to the release's when it no longer does.
+const namedImageAnnotation = names.Prefix + "named-image"
+
+// Built is a pool as built for one cluster.
+type Built struct {
+	machineset.Result
+	// KeepImage is for plan's option of that name, so that a new release replaces no
+	// machine and no plan undoes a boot image update. It is false for a pool that
+	// names its image and whose sets the Machine Config Operator leaves alone, and
+	// for a pool that has just stopped naming one.
+	KeepImage bool
+
+	// managedSets are those whose image the Machine Config Operator updates, though the pool names one.
+	managedSets []string
+}
+
+// Build builds a pool, for whichever API it names, with the cluster's [Snapshot.Facts].
+// A pool that has live sets is built as running, so that it can still be scaled if the facts turn against it.
+//
+// A pool that names no image gets the release's. Where the release has only a disk
+// to upload, or nothing, it gets the image of the cluster's worker sets, if that
+// has its architecture and OS stream.
+func (s Snapshot) Build(spec platform.Spec, options clusterapi.Options) (Built, error) {
+	learned, err := s.learn()
+	if err != nil {
+		return Built{}, err
+	}
+	facts, err := overlay(learned.Cluster, s.given)
+	if err != nil {
+		return Built{}, err
+	}
+	provider := spec.Provider(facts)
+	query := provider.ImageQuery(spec.Pool)
+	pinned := !query.Own.IsZero()
+	var noImage error
+	if !pinned {
+		provider.Image, noImage = s.defaultImage(query, learned)
+	}
+	own := s.objectsOf(spec.Name, cmp.Or(options.ClusterName, s.InfraID))
+	options.Running = options.Running || len(own) > 0
+	result, err := clusterapi.Build(spec.Pool, provider, options)
+	if err != nil {
+		return Built{}, errors.Join(err, noImage)
+	}
+	if s.infrastructure != nil {
+		stored, err := json.Marshal(learned)
+		if err != nil {
+			return Built{}, err
+		}
+		annotate(result.Sets, factsAnnotation, string(stored))
+	}
+	built := Built{Result: result}
+	if pinned {
+		annotate(result.Sets, namedImageAnnotation, "true")
+		built.managedSets = s.managedSets(result, own)
+		built.KeepImage = len(built.managedSets) > 0
+	} else {
+		built.KeepImage = !slices.ContainsFunc(own, hasNamedImage)
+	}
+	return built, nil
+}
+
+func hasNamedImage(set *unstructured.Unstructured) bool {
+	return object.Annotation(set, namedImageAnnotation) != "" && !isOfDeployment(set)
+}
+
+func annotate(sets []machineset.Set, key, value string) {
+	for _, set := range sets {
+		set.Object.SetAnnotations(labels.Merge(set.Object.GetAnnotations(), labels.Set{key: value}))
+	}
+}
+
+func (s Snapshot) defaultImage(query machineset.ImageQuery, facts clusterFacts) (machineset.Image, error) {
+	streams, noStreams := s.Streams()
+	resolved, err := bootimage.Resolve(streams, query, bootimage.ResolveOptions{})
+	// The name of an upload is a guess at what the installer called it. A pool with
+	// a security type needs the upload all the same, as the workers' image may not suit it.
+	guessed := (resolved.Image.URL != "" || resolved.Source == bootimage.SourceClusterUpload) && query.SecurityType == ""
+	suits := !facts.Image.IsZero() && facts.Image.Architecture == cmp.Or(query.Architecture, machineset.AMD64) &&
+		(query.OSStream == "" || query.OSStream == facts.OSStream)
+	switch {
+	case suits && (err != nil || guessed):
+		return facts.Image, nil
+	case err != nil:
+		return machineset.Image{}, cmp.Or(noStreams, err)
+	}
+	return resolved.Image, nil
+}
+
+// objectsOf returns a pool's live objects.
+func (s Snapshot) objectsOf(pool, cluster string) []*unstructured.Unstructured {
+	var own []*unstructured.Unstructured
+	for _, obj := range s.Live {
+		if obj == nil || pool == "" {
+			continue
+		}
+		if object.Label(obj, machineset.PoolLabel) == pool &&
+			(object.Label(obj, names.ClusterLabel) == s.InfraID || object.Label(obj, names.ClusterAPIClusterLabel) == cluster) {
+			own = append(own, obj)
+		}
+	}
+	return own
+}
+
+// managedSets goes by the pool's live sets, whose labels an administrator may have
+// added to, and before there are any by the built ones.
+func (s Snapshot) managedSets(result machineset.Result, own []*unstructured.Unstructured) []string {
+	if s.machineConfiguration == nil { // a release from before boot image updates, or a hosted cluster
+		return nil
+	}
+	sets := livesets.ModelFirst(s.InfraID, own)
+	if len(sets) == 0 {
+		sets = livesets.ModelFirst(s.InfraID, result.MachineSets())
+	}
+	azure := result.Cluster.Platform.Azure
+	options := bootimage.Options{AzureStack: azure != nil && azure.CloudName == configv1.AzureStackCloud}
+	var managed []string
+	for _, set := range sets {
+		// A selection that cannot be read may include the set.
+		enrolled, err := bootimage.Enrolled(s.machineConfiguration, []machineset.Object{&set}, options)
+		if len(set.OwnerReferences) == 0 && (err != nil || len(enrolled) > 0) {
+			managed = append(managed, set.Name)
+		}
+	}
+	slices.Sort(managed)
+	return managed
+}
