@@ -1,0 +1,73 @@
+package quota_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/machinesettest"
+	"github.com/poolwright/poolwright/machineset/plan"
+	"github.com/poolwright/poolwright/quota"
+)
+
+// budgetOf has room for so many machines of the default type.
+func budgetOf(machines int64) *quota.Budget {
+	return &quota.Budget{
+		Limits:        append(machinesettest.Limits(4*machines), quota.Limit{Quota: "ebs/L-7A658B76", Max: quota.Unlimited}),
+		InstanceTypes: machinesettest.AWS().Cluster.InstanceTypes,
+	}
+}
+
+func builtPool(t *testing.T, pool machineset.Pool, instanceType string) machineset.Result {
+	provider := machinesettest.AWS()
+	provider.Pool.InstanceType = instanceType
+	want, err := machineset.Build(pool, provider, machineset.Options{})
+	require.NoError(t, err)
+	return want
+}
+
+func fixedPool(t *testing.T, name string, replicas int32) machineset.Result {
+	return builtPool(t, machineset.Pool{Name: name, Replicas: &replicas}, "")
+}
+
+func liveObjectsOf(t *testing.T, want ...machineset.Result) (live []*unstructured.Unstructured) {
+	changes, err := plan.Diff(want, live, plan.Options{})
+	require.NoError(t, err)
+	for _, write := range changes.Writes {
+		live = append(live, write.Object.(*unstructured.Unstructured))
+	}
+	return live
+}
+
+func TestABudgetAdmitsWhatItCannotCheck(t *testing.T) {
+	known, unknown := fixedPool(t, "known", 1), builtPool(t, machineset.Pool{Name: "unknown"}, "p5.48xlarge")
+	budget := budgetOf(10)
+	require.NoError(t, budget.Admit(unknown.Objects()))
+	require.NoError(t, budget.Admit(slices.Concat(unknown.Objects(), known.Objects())))
+	assert.Equal(t, metav1.ConditionUnknown, budget.Condition(unknown, nil).Status)
+	assert.Equal(t, metav1.ConditionTrue, budget.Condition(known, nil).Status, "another pool's unknown type is not this pool's")
+
+	for _, budget := range []*quota.Budget{nil, {}} {
+		require.NoError(t, budget.Admit(nil))
+		require.NoError(t, budget.Admit([]machineset.Object{nil}))
+		require.NoError(t, budget.Admit(known.Objects()))
+		assert.Equal(t, metav1.ConditionUnknown, budget.Condition(known, nil).Status)
+		assert.Equal(t, metav1.ConditionUnknown, budget.Condition(machineset.Result{}, nil).Status)
+	}
+}
+
+func TestABudgetTellsOfAMaximumThatIsOutOfReach(t *testing.T) {
+	want := builtPool(t, machineset.Pool{Name: "web", Autoscaling: &machineset.Autoscaling{Min: 3, Max: 9}}, "")
+	live := append(liveObjectsOf(t, want, fixedPool(t, "other", 30)), nil)
+
+	assert.Equal(t, string(quota.ReasonWithinLimit), budgetOf(6).Condition(want, live).Reason, "three of the nine run already")
+	condition := budgetOf(5).Condition(want, live)
+	assert.Equal(t, metav1.ConditionTrue, condition.Status)
+	assert.Equal(t, string(quota.ReasonMaximumOverLimit), condition.Reason)
+	assert.Contains(t, condition.Message, "raise it to at least 24")
+}
