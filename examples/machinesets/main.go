@@ -2,9 +2,14 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/poolwright/poolwright/examples/internal/cli"
 	"github.com/poolwright/poolwright/examples/internal/pools"
 	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/clusterapi"
+	"github.com/poolwright/poolwright/machineset/installconfig"
 )
 
 const usage = `Usage: machinesets [flags] [INSTALL_CONFIG]
@@ -22,20 +27,44 @@ func run(args []string, s cli.Streams) error {
 	if err != nil {
 		return err
 	}
-	install, err := facts.Load(s, file)
+	input, err := facts.Read(s, file)
+	if err != nil {
+		return err
+	}
+	config, err := installconfig.Parse(input.Data, input.Options)
+	if err != nil {
+		return fmt.Errorf("%s: %w", input.Label, err)
+	}
+	// An install-config lacks what the installer looks up, such as zones and the image.
+	install, err := input.Complete(s, config)
 	if err != nil {
 		return err
 	}
 	if *controlPlane {
 		return printControlPlane(s, install)
 	}
-	results, err := install.BuildCompute(s)
-	if err != nil {
-		return err
-	}
+	return printCompute(s, install)
+}
+
+func printCompute(s cli.Streams, install pools.Install) error {
 	var objects []machineset.Object
-	for _, result := range results {
-		objects = append(objects, result.Objects()...)
+	var errs []error
+	for _, pool := range install.Compute() {
+		image, err := install.Image(pool)
+		if err != nil {
+			return err
+		}
+		// clusterapi.Build builds for whichever API the pool names.
+		result, err := clusterapi.Build(pool.Spec, pool.Provider(image), clusterapi.Options{
+			Path:             pool.Options.Path,
+			TaintPropagation: install.TaintPropagation,
+			Deployments:      install.Deployments,
+		})
+		pools.Warn(s, result.Warnings)
+		objects, errs = append(objects, result.Objects()...), append(errs, err)
+	}
+	if err := errors.Join(errs...); err != nil {
+		return pools.Explain(err)
 	}
 	return cli.PrintObjects(s, objects)
 }

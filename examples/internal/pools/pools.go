@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/poolwright/poolwright/bootimage"
 	"github.com/poolwright/poolwright/examples/internal/cli"
@@ -50,25 +49,26 @@ func (f *Flags) CheckStdin(others ...string) error {
 	return cli.CheckStdin(append([]string{f.facts, f.stream}, others...)...)
 }
 
-// Install is an install-config with its facts filled in.
-type Install struct {
-	*installconfig.Config
-	// Streams is nil without -stream.
-	Streams *bootimage.Streams
+// Input is an install-config that is yet to be parsed, and the facts that go with it.
+type Input struct {
+	Data    []byte
+	Options installconfig.Options
+	// Label names the file in a message.
+	Label string
 
-	deployments *clusterapi.Rollout
-	image       machineset.Image
+	flags *Flags
+	known facts
 }
 
-// Load reads the named install-config, or the sample and its facts for "".
-func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
+// Read reads the named install-config and the facts, or the sample and its facts for "".
+func (f *Flags) Read(s cli.Streams, file string) (Input, error) {
 	if err := f.CheckStdin(file); err != nil {
-		return Install{}, err
+		return Input{}, err
 	}
 	var known facts
 	if f.facts != "" || file == "" {
 		if err := s.ReadInto(f.facts, sampleFacts, &known); err != nil {
-			return Install{}, err
+			return Input{}, err
 		}
 		known.zoneless = known.Zones != nil && len(known.Zones) == 0
 	}
@@ -78,13 +78,24 @@ func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
 		known.setZones(f.zones)
 	}
 	data, err := s.ReadFile(file, sampleInstallConfig)
-	if err != nil {
-		return Install{}, err
-	}
-	config, err := installconfig.Parse(data, installconfig.Options{InfraID: known.InfraID, Release: f.release})
-	if err != nil {
-		return Install{}, fmt.Errorf("%s: %w", cli.Label(file), err)
-	}
+	options := installconfig.Options{InfraID: known.InfraID, Release: f.release}
+	return Input{Data: data, Options: options, Label: cli.Label(file), flags: f, known: known}, err
+}
+
+// Install is an install-config with its facts filled in.
+type Install struct {
+	*installconfig.Config
+	// Streams is nil without -stream.
+	Streams *bootimage.Streams
+	// Deployments is nil without -machine-deployments.
+	Deployments *clusterapi.Rollout
+
+	image machineset.Image
+}
+
+// Complete adds the facts to the parsed install-config, and prints its warnings.
+func (in Input) Complete(s cli.Streams, config *installconfig.Config) (Install, error) {
+	f, known := in.flags, in.known
 	Warn(s, config.Warnings)
 	if f.facts != "" && known.Zones == nil && !known.zoneless && needsAzureZones(config) {
 		s.Notef("warning: %s lists no zones, so the region is taken to have none; write zones: [] to say so", cli.Label(f.facts))
@@ -95,7 +106,20 @@ func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
 	if err != nil {
 		return Install{}, err
 	}
-	return Install{Config: config, deployments: f.deployments, image: known.bootImage(config), Streams: streams}, nil
+	return Install{Config: config, Deployments: f.deployments, image: known.bootImage(config), Streams: streams}, nil
+}
+
+// Load reads, parses and completes an install-config, as examples/machinesets does in plain view.
+func (f *Flags) Load(s cli.Streams, file string) (Install, error) {
+	input, err := f.Read(s, file)
+	if err != nil {
+		return Install{}, err
+	}
+	config, err := installconfig.Parse(input.Data, input.Options)
+	if err != nil {
+		return Install{}, fmt.Errorf("%s: %w", input.Label, err)
+	}
+	return input.Complete(s, config)
 }
 
 // readStreams returns nil without -stream.
@@ -145,7 +169,7 @@ func (i Install) BuildCompute(s cli.Streams) ([]machineset.Result, error) {
 		result, err := clusterapi.Build(pool.Spec, pool.Provider(image), clusterapi.Options{
 			Path:             pool.Options.Path,
 			TaintPropagation: i.TaintPropagation,
-			Deployments:      i.deployments,
+			Deployments:      i.Deployments,
 		})
 		results, errs = append(results, result), append(errs, err)
 		Warn(s, result.Warnings)
@@ -158,30 +182,4 @@ func Warn(s cli.Streams, warnings []machineset.Warning) {
 	for _, warning := range warnings {
 		s.Notef("warning: %s", warning)
 	}
-}
-
-// hints say how to supply each fact that the library may ask for.
-var hints = []struct{ fact, hint string }{
-	{"cluster.infraID", "pass -infra-id; `oc get infrastructure cluster -o jsonpath={.status.infrastructureName}` prints it"},
-	{"image.", "pass -image, or -stream with the release's stream metadata"},
-	{"cluster.zones", "pass -zones, or list zones in the -facts file, as edge zones must be"},
-	{"cluster.subnets", "list each subnet's id, zone and public under subnets in the -facts file"},
-	{"cluster.hosts", "list each host's id and zone under hosts in the -facts file"},
-	{"cluster.subscriptionID", "pass -subscription"},
-	{"cluster.storageSuffix", "set storageSuffix in the -facts file"},
-	{"controlPlanePort.network", "name the network in the install-config, or set networkID in the -facts file"},
-}
-
-// Explain adds to a build's error how this program is given the facts that it names.
-func Explain(err error) error {
-	if err == nil {
-		return nil
-	}
-	message := err.Error()
-	for _, known := range hints {
-		if strings.Contains(message, known.fact) {
-			err = fmt.Errorf("%w\nto supply %s: %s", err, strings.TrimSuffix(known.fact, "."), known.hint)
-		}
-	}
-	return err
 }
