@@ -54,6 +54,18 @@ func run(args []string, s cli.Streams) error {
 	return cmp.Or(out.print(s, given.json), verdict.Err(report, given.strict))
 }
 
+func readMachines(s cli.Streams, file string) ([]quota.MachineInfo, error) {
+	objects, err := s.ReadObjects(file, sampleObjects)
+	if err != nil {
+		return nil, err
+	}
+	machines, err := quota.Machines(objects)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", cli.Label(file), err)
+	}
+	return machines, nil
+}
+
 func (o output) print(s cli.Streams, asJSON bool) error {
 	if asJSON {
 		return s.PrintJSON(o)

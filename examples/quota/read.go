@@ -52,18 +52,6 @@ func (a arguments) read(s cli.Streams) (in input, err error) {
 	return in, err
 }
 
-func readMachines(s cli.Streams, file string) ([]quota.MachineInfo, error) {
-	objects, err := s.ReadObjects(file, sampleObjects)
-	if err != nil {
-		return nil, err
-	}
-	machines, err := quota.Machines(objects)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", cli.Label(file), err)
-	}
-	return machines, nil
-}
-
 func readTypes(s cli.Streams, file string) ([]machineset.InstanceType, error) {
 	var types []machineset.InstanceType
 	if err := s.ReadInto(file, sampleTypes, &types); err != nil {
