@@ -88,7 +88,7 @@ var importRules = map[string]importRule{
 	"client/awsclient":       client([]string{"machineset", "machineset/aws", "quota", "bootimage"}, "github.com/aws"),
 	"client/azureclient":     client([]string{"machineset", "machineset/azure", "quota"}, "github.com/Azure"),
 	"client/openstackclient": client([]string{"machineset", "machineset/openstack", "quota", "servergroup"}, "github.com/gophercloud"),
-	"client/kubeclient":      client(append([]string{"machineset/clusterapi"}, lightPackages...), "sigs.k8s.io/controller-runtime/pkg/client"),
+	"client/kubeclient":      client(append([]string{"machineset/clusterapi"}, lightPackages...), "sigs.k8s.io/controller-runtime/pkg/client", "sigs.k8s.io/controller-runtime/pkg/reconcile"),
 	"client/updateclient":    client([]string{"updates"}, "github.com/prometheus"),
 }
 
