@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+
+	"github.com/poolwright/poolwright/machineset"
 )
 
 // The AWS accounts that publish CoreOS, and everything sold in the Marketplace.
@@ -15,9 +17,8 @@ const (
 // regionOfZone also fits Local and Wavelength Zones, such as us-east-1-nyc-1a.
 var regionOfZone = regexp.MustCompile(`^[a-z]+(?:-[a-z]+)+-\d+`)
 
-func awsSwaps(s *subject, in lookup) ([]swap, *skip) {
-	ami := s.spec.child("ami")
-	id := ami.text("id")
+func awsSwaps(s *candidate, in lookup) ([]swap, *skip) {
+	id := s.spec.Child("ami").Text("id")
 	if id == "" {
 		return nil, skipf(ReasonUnknownOrigin, "does not give its AMI by ID, so whose it is cannot be known; set ami.id to have it updated")
 	}
@@ -35,13 +36,19 @@ func awsSwaps(s *subject, in lookup) ([]swap, *skip) {
 		return nil, skipMissing(err)
 	}
 	return []swap{{
-		from: id, to: target.Image.ID, current: id == target.Image.ID, architecture: current.architecture,
+		from: id, to: target.Image.ID, current: id == target.Image.ID,
 		downgrade: id != target.Image.ID && isNewer(current.release, target.Release),
-		apply: func() {
-			ami.set("id", target.Image.ID)
-			ami.clear("arn", "filters") // they describe the old AMI
+		apply: func(edited *candidate) {
+			ami := edited.spec.Child("ami")
+			ami.Set("id", target.Image.ID)
+			ami.Clear("arn", "filters") // they describe the old AMI
 		},
 	}}, nil
+}
+
+func awsImageArchitecture(s *candidate) machineset.Architecture {
+	image, _ := s.listed(s.spec.Child("ami").Text("id"))
+	return image.architecture
 }
 
 func skipByOwner(id, owner string) *skip {
@@ -56,11 +63,11 @@ func skipByOwner(id, owner string) *skip {
 	return skipf(ReasonCustomImage, "boots %s, a custom image of account %s", id, owner)
 }
 
-func (s *subject) awsRegion() string {
-	placement := s.spec.child("placement")
-	if region := placement.text("region"); region != "" {
+func (s *candidate) awsRegion() string {
+	placement := s.spec.Child("placement")
+	if region := placement.Text("region"); region != "" {
 		return region
 	}
-	zone := cmp.Or(placement.text("availabilityZone"), s.machineSpec.text("failureDomain"))
+	zone := cmp.Or(placement.Text("availabilityZone"), s.machineSpec.Text("failureDomain"))
 	return cmp.Or(regionOfZone.FindString(zone), s.options.Region)
 }

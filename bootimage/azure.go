@@ -10,7 +10,24 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 )
 
-func azureSwaps(s *subject, in lookup) ([]swap, *skip) {
+func azureUnsupported(s *candidate) *skip {
+	if s.options.AzureStack {
+		return skipf(ReasonUnsupportedPlatform, "is on Azure Stack Hub, which has no marketplace image to update to")
+	}
+	profile := s.spec.Child("securityProfile") // Cluster API has no settings in between
+	if securityType := cmp.Or(profile.Child("settings").Text("securityType"), profile.Text("securityType")); securityType != "" {
+		return skipf(ReasonUnsupportedSecurityType, "has securityType %s, for which boot image updates are not supported; "+
+			"the security type itself is supported, and the image is left as it is", securityType)
+	}
+	return nil
+}
+
+func azureImageArchitecture(s *candidate) machineset.Architecture {
+	image, _ := s.azureStock()
+	return image.architecture
+}
+
+func azureSwaps(s *candidate, in lookup) ([]swap, *skip) {
 	current, skipped := s.azureStock()
 	if skipped != nil {
 		return nil, skipped
@@ -25,33 +42,32 @@ func azureSwaps(s *subject, in lookup) ([]swap, *skip) {
 	latest := strings.EqualFold(have.Version, "latest") // never older than a pinned version of its SKU
 	return []swap{{
 		from: current.name, to: urn(want), current: sameSKU && (latest || have.Version == want.Version),
-		downgrade:    isNewer(current.release, want.Version) || !parseRelease(have.Version).known() && isNewerSKU(have.SKU, want.SKU),
-		architecture: current.architecture,
-		apply:        func() { s.setMarketplaceImage(want) },
+		downgrade: isNewer(current.release, want.Version) || !parseRelease(have.Version).known() && isNewerSKU(have.SKU, want.SKU),
+		apply:     func(edited *candidate) { edited.setMarketplaceImage(want) },
 	}}, nil
 }
 
-func (s *subject) setMarketplaceImage(to machineset.MarketplaceImage) {
-	image := s.spec.child("image")
-	if s.isClusterAPI() {
-		image.clear("id", "computeGallery", "sharedGallery")
-		if image.get("marketplace") == nil {
-			image.set("marketplace", map[string]any{})
+func (s *candidate) setMarketplaceImage(to machineset.MarketplaceImage) {
+	image := s.spec.Child("image")
+	if s.IsClusterAPI() {
+		image.Clear("id", "computeGallery", "sharedGallery")
+		if image.Get("marketplace") == nil {
+			image.Set("marketplace", map[string]any{})
 		}
-		if image = image.child("marketplace"); to.PurchasePlan || image.get("thirdPartyImage") != nil {
-			image.set("thirdPartyImage", to.PurchasePlan)
+		if image = image.Child("marketplace"); to.PurchasePlan || image.Get("thirdPartyImage") != nil {
+			image.Set("thirdPartyImage", to.PurchasePlan)
 		}
 	} else {
-		image.clear("resourceID")
-		image.set("type", string(machinev1beta1.AzureImageTypeMarketplaceNoPlan))
+		image.Clear("resourceID")
+		image.Set("type", string(machinev1beta1.AzureImageTypeMarketplaceNoPlan))
 		if to.PurchasePlan {
-			image.set("type", string(machinev1beta1.AzureImageTypeMarketplaceWithPlan))
+			image.Set("type", string(machinev1beta1.AzureImageTypeMarketplaceWithPlan))
 		}
 	}
-	image.set("publisher", to.Publisher)
-	image.set("offer", to.Offer)
-	image.set("sku", to.SKU)
-	image.set("version", to.Version)
+	image.Set("publisher", to.Publisher)
+	image.Set("offer", to.Offer)
+	image.Set("sku", to.SKU)
+	image.Set("version", to.Version)
 }
 
 func urn(image machineset.MarketplaceImage) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -25,31 +26,31 @@ type azureImage struct {
 }
 
 // azureStock recognizes the spec's image, or says why it is not stock. An ID wins, as it does in Azure's providers.
-func (s *subject) azureStock() (azureImage, *skip) {
-	image := s.spec.child("image")
-	id, parts := image.text("resourceID"), image
-	if s.isClusterAPI() {
-		id = cmp.Or(image.text("id"), galleryID(image.child("computeGallery")), galleryID(image.child("sharedGallery")))
-		parts = image.child("marketplace")
+func (s *candidate) azureStock() (azureImage, *skip) {
+	image := s.spec.Child("image")
+	id, parts := image.Text("resourceID"), image
+	if s.IsClusterAPI() {
+		id = cmp.Or(image.Text("id"), galleryID(image.Child("computeGallery")), galleryID(image.Child("sharedGallery")))
+		parts = image.Child("marketplace")
 	}
 	if id != "" {
 		return s.azureStockUpload(id)
 	}
 	return s.azureStockOffer(machineset.MarketplaceImage{
-		Publisher: parts.text("publisher"), Offer: parts.text("offer"), SKU: parts.text("sku"), Version: parts.text("version"),
+		Publisher: parts.Text("publisher"), Offer: parts.Text("offer"), SKU: parts.Text("sku"), Version: parts.Text("version"),
 	})
 }
 
 // galleryID writes Cluster API's reference to a gallery image as an ID.
-func galleryID(ref node) string {
-	if len(ref.fields) == 0 {
+func galleryID(ref jsonpath.Node) string {
+	if len(ref.Fields) == 0 {
 		return ""
 	}
-	return "/resourceGroups/" + ref.text("resourceGroup") + "/providers/Microsoft.Compute/galleries/" + ref.text("gallery") +
-		"/images/" + ref.text("name") + "/versions/" + ref.text("version")
+	return "/resourceGroups/" + ref.Text("resourceGroup") + "/providers/Microsoft.Compute/galleries/" + ref.Text("gallery") +
+		"/images/" + ref.Text("name") + "/versions/" + ref.Text("version")
 }
 
-func (s *subject) azureStockOffer(image machineset.MarketplaceImage) (azureImage, *skip) {
+func (s *candidate) azureStockOffer(image machineset.MarketplaceImage) (azureImage, *skip) {
 	if image.Publisher == "" || image.Offer == "" || image.SKU == "" {
 		return azureImage{}, skipf(ReasonUnknownOrigin, "names no image by ID or by publisher, offer and SKU; set one to have it updated")
 	}
@@ -74,12 +75,12 @@ func (s *subject) azureStockOffer(image machineset.MarketplaceImage) (azureImage
 
 // azureStockUpload accepts only the installer's names for this very cluster. Whole
 // names are compared, so a cluster called gen2 keeps its generation.
-func (s *subject) azureStockUpload(id string) (azureImage, *skip) {
+func (s *candidate) azureStockUpload(id string) (azureImage, *skip) {
 	_, path, _ := strings.Cut(strings.ToLower(id), "/resourcegroups/")
 	path, version, _ := strings.Cut(path, "/versions/")
 	group, _, _ := strings.Cut(path, "/")
 	is := func(name string) bool { return strings.EqualFold("/resourceGroups/"+path, name) }
-	group, infraID := cmp.Or(s.spec.text("resourceGroup"), group), s.infraID()
+	group, infraID := cmp.Or(s.spec.Text("resourceGroup"), group), s.infraID()
 
 	generation1 := is(names.AzureGalleryImage(group, infraID, false)) || is(azureManagedImage(group, infraID))
 	generation2 := is(names.AzureGalleryImage(group, infraID, true)) || is(azureManagedImage(group, infraID+"-gen2"))

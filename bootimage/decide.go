@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	configv1 "github.com/openshift/api/config/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -32,26 +29,15 @@ type swap struct {
 	current bool
 	// downgrade says that from is known to be the newer.
 	downgrade bool
-	// architecture is that of from, if it is known.
-	architecture machineset.Architecture
-	apply        func()
+	// apply makes the change in an editable copy of the set.
+	apply func(*candidate)
 }
 
-// A finder is a platform's rules. It returns at least one swap, or a skip.
-type finder func(*subject, lookup) ([]swap, *skip)
-
-var finders = map[configv1.PlatformType]finder{
-	configv1.AWSPlatformType:       awsSwaps,
-	configv1.AzurePlatformType:     azureSwaps,
-	configv1.GCPPlatformType:       gcpSwaps,
-	configv1.OpenStackPlatformType: openStackSwaps,
-}
-
-func (s *subject) decide(templates func(templateKey) runtime.Object) (Decision, error) {
+func (s *candidate) decide(find others) (Decision, error) {
 	if s.streams.isEmpty() {
 		return Decision{}, errNoStreams
 	}
-	swaps, skipped := s.judge(templates)
+	swaps, skipped := s.judge(find)
 	if len(s.errs) > 0 {
 		return Decision{}, machineset.FieldErrors(s.errs[:1]) // the rest follow from the first
 	}
@@ -66,46 +52,36 @@ func (s *subject) decide(templates func(templateKey) runtime.Object) (Decision, 
 }
 
 // judge applies the rules in their documented order. Its results mean nothing if s.errs is not empty.
-func (s *subject) judge(templates func(templateKey) runtime.Object) ([]swap, *skip) {
+func (s *candidate) judge(find others) ([]swap, *skip) {
 	// These need no template, which a deployment's old sets may have outlived.
-	if skipped := cmp.Or(s.skipOwned(s.metadata, "is"), s.skipMirror()); skipped != nil {
+	if skipped := cmp.Or(s.skipOwned(s.metadata, "is"), s.skipMirror(find)); skipped != nil {
 		return nil, skipped
 	}
-	if s.isClusterAPI() {
-		s.readTemplate(templates)
+	if s.IsClusterAPI() {
+		s.findTemplate(find)
 	} else {
-		s.readProviderSpec()
+		s.openProviderSpec()
 	}
 	if len(s.errs) > 0 {
 		return nil, nil
 	}
-	architecture, assumed, unknown := s.architecture()
-	if skipped := cmp.Or(s.skipOwnedTemplate(), s.skipWindows(), s.skipPlatform(), s.skipSecurityType(), unknown); skipped != nil {
+	architecture, unknown := s.architecture()
+	if skipped := cmp.Or(s.skipOwnedTemplate(), s.skipWindows(), s.skipUnsupported(), unknown); skipped != nil {
 		return nil, skipped
 	}
-	in := lookup{streams: s.streams, osStream: s.label(names.OSStreamLabel), platform: s.platform, architecture: architecture}
-	swaps, skipped := finders[s.platform](s, in)
+	in := lookup{streams: s.streams, osStream: s.label(names.OSStreamLabel), platform: s.platform(), architecture: architecture}
+	swaps, skipped := platforms[s.platform()].swaps(s, in)
 	for _, w := range swaps {
-		skipped = cmp.Or(skipped, w.skipUnsafe(architecture, assumed))
+		if w.downgrade && !w.current {
+			return nil, skipf(ReasonDowngrade, "boots %s, which is newer than the stream's %s; if it runs another OS stream, say so in its label %s",
+				w.from, w.to, names.OSStreamLabel)
+		}
 	}
 	return swaps, skipped
 }
 
-func (w swap) skipUnsafe(architecture machineset.Architecture, assumed bool) *skip {
-	switch {
-	case w.current:
-	case assumed && w.architecture != "" && w.architecture != architecture:
-		return skipf(ReasonUnknownArchitecture, "boots %s, which is for %s and not for the control plane's %s; %s",
-			w.from, w.architecture, architecture, annotateCure)
-	case w.downgrade:
-		return skipf(ReasonDowngrade, "boots %s, which is newer than the stream's %s; if it runs another OS stream, say so in its label %s",
-			w.from, w.to, names.OSStreamLabel)
-	}
-	return nil
-}
-
 // listed looks an image up in the release's streams and then in the known ones.
-func (s *subject) listed(key string) (listing, bool) {
+func (s *candidate) listed(key string) (listing, bool) {
 	if image, found := s.streams.listed[key]; found {
 		return image, true
 	}

@@ -1,7 +1,6 @@
 package bootimage
 
 import (
-	"cmp"
 	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -17,8 +16,8 @@ import (
 )
 
 var managedKinds = map[operatorv1.MachineManagerMachineSetsResourceType]schema.GroupKind{
-	operatorv1.MachineSets:             machineAPISet,
-	operatorv1.ControlPlaneMachineSets: controlPlaneSet,
+	operatorv1.MachineSets:             object.MachineAPISet,
+	operatorv1.ControlPlaneMachineSets: object.ControlPlaneMachineSet,
 }
 
 // Enrolled returns those of objects, in order and not copied, that the cluster's
@@ -40,15 +39,15 @@ func Enrolled[T runtime.Object](config *operatorv1.MachineConfiguration, objects
 	}
 	var enrolled []T
 	for _, obj := range objects {
-		kind, err := object.KindOf(obj)
-		if err := cmp.Or(err, refuseList(kind.Kind)); err != nil {
+		id, err := object.Identify(obj)
+		if err != nil {
 			return nil, err
 		}
 		in := false
 		if selectors == nil {
-			in = kind.GroupKind() == machineAPISet && !options.AzureStack && enrolledByDefault(obj)
+			in = id.GroupKind == object.MachineAPISet && !options.AzureStack && enrolledByDefault(obj)
 		} else if labelled, ok := any(obj).(metav1.Object); ok {
-			selector := selectors[kind.GroupKind()]
+			selector := selectors[id.GroupKind]
 			in = selector != nil && selector.Matches(labels.Set(labelled.GetLabels()))
 		}
 		if in {
@@ -58,14 +57,18 @@ func Enrolled[T runtime.Object](config *operatorv1.MachineConfiguration, objects
 	return enrolled, nil
 }
 
+var enrolledPlatforms = []configv1.PlatformType{
+	configv1.AWSPlatformType, configv1.AzurePlatformType, configv1.GCPPlatformType, configv1.VSpherePlatformType,
+}
+
 // enrolledByDefault includes a set whose platform cannot be read, so that Update reports it.
 func enrolledByDefault(set runtime.Object) bool {
 	s, err := readSet(set)
 	if err != nil {
 		return true
 	}
-	s.readProviderSpec()
-	return len(s.errs) > 0 || s.platform != "" && s.platform != configv1.OpenStackPlatformType
+	s.openProviderSpec()
+	return len(s.errs) > 0 || slices.Contains(enrolledPlatforms, s.platform())
 }
 
 // selectorsOf returns nil if config has no opinion.

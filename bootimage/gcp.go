@@ -2,8 +2,10 @@ package bootimage
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -12,23 +14,27 @@ const (
 	gcpURLPrefix   = "https://www.googleapis.com/compute/v1/"
 )
 
-func gcpSwaps(s *subject, in lookup) ([]swap, *skip) {
-	bootDisks := []node{s.spec} // Cluster API has the image at the top
-	if !s.isClusterAPI() {
-		bootDisks = nil
-		for _, disk := range s.spec.items("disks") {
-			if disk.flag("boot") {
-				bootDisks = append(bootDisks, disk)
-			}
-		}
+func (s *candidate) gcpBootDisks() []jsonpath.Node {
+	if s.IsClusterAPI() {
+		return []jsonpath.Node{s.spec} // it has the image at the top
 	}
+	return slices.DeleteFunc(s.spec.Items("disks"), func(disk jsonpath.Node) bool { return !disk.Flag("boot") })
+}
+
+func gcpImageArchitecture(s *candidate) machineset.Architecture {
+	image, _ := s.listed(s.row.Image.Text(s.spec.Fields))
+	return image.architecture
+}
+
+func gcpSwaps(s *candidate, in lookup) ([]swap, *skip) {
+	bootDisks := s.gcpBootDisks()
 	if len(bootDisks) == 0 {
 		return nil, skipf(ReasonUnknownOrigin, "has no boot disk, so it names no image; set boot: true on one of its disks")
 	}
 	target, err := in.gcpImage()
 	swaps := make([]swap, len(bootDisks))
 	for i, disk := range bootDisks {
-		path := disk.text("image")
+		path := disk.Text("image")
 		current, listed := s.listed(path)
 		isTarget := strings.TrimPrefix(path, gcpURLPrefix) == target.Image.ID
 		switch {
@@ -41,19 +47,9 @@ func gcpSwaps(s *subject, in lookup) ([]swap, *skip) {
 		}
 		swaps[i] = swap{
 			from: path, to: target.Image.ID, current: isTarget,
-			downgrade:    isNewer(cmp.Or(current.release, path), cmp.Or(target.Release, target.Image.ID)),
-			architecture: cmp.Or(current.architecture, architectureInName(path)),
-			apply:        func() { disk.set("image", target.Image.ID) },
+			downgrade: isNewer(cmp.Or(current.release, path), cmp.Or(target.Release, target.Image.ID)),
+			apply:     func(edited *candidate) { edited.gcpBootDisks()[i].Set("image", target.Image.ID) },
 		}
 	}
 	return swaps, nil
-}
-
-// architectureInName reads the ending that GCP and Glance names have, or returns "".
-func architectureInName(name string) machineset.Architecture {
-	if strings.HasSuffix(name, "-x86-64") {
-		return machineset.AMD64
-	}
-	architecture, _ := machineset.ParseArchitecture(name[strings.LastIndexByte(name, '-')+1:])
-	return architecture
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -19,23 +21,30 @@ var (
 
 // A glanceRef is a key that holds an image's name.
 type glanceRef struct {
-	holder node
+	holder jsonpath.Node
 	key    string
 }
 
-func (r glanceRef) name() string { return r.holder.text(r.key) }
+func (r glanceRef) name() string { return r.holder.Text(r.key) }
 
-func (s *subject) glanceRefs() []glanceRef {
-	refs := []glanceRef{{s.spec.child("rootVolume"), "sourceUUID"}, {s.spec, "image"}} // sourceUUID holds a name too
-	if s.isClusterAPI() {
-		refs = []glanceRef{{s.spec.child("image", "filter"), "name"}}
+func (s *candidate) glanceRefs() []glanceRef {
+	refs := []glanceRef{{s.spec.Child("rootVolume"), "sourceUUID"}, {s.spec, "image"}} // sourceUUID holds a name too
+	if s.IsClusterAPI() {
+		refs = []glanceRef{{s.spec.Child("image", "filter"), "name"}}
 	}
 	return slices.DeleteFunc(refs, func(ref glanceRef) bool { return ref.name() == "" })
 }
 
-func openStackSwaps(s *subject, in lookup) ([]swap, *skip) {
+func openStackUnsupported(s *candidate) *skip {
+	if s.options.GlanceImage == "" {
+		return skipf(ReasonUnsupportedPlatform, "is on OpenStack, where the stream has only a download; upload it to Glance and give the image's name")
+	}
+	return nil
+}
+
+func openStackSwaps(s *candidate, in lookup) ([]swap, *skip) {
 	refs, target := s.glanceRefs(), s.options.GlanceImage
-	if len(refs) == 0 || s.isClusterAPI() && len(refs[0].holder.fields) > 1 {
+	if len(refs) == 0 || s.IsClusterAPI() && len(refs[0].holder.Fields) > 1 {
 		return nil, skipf(ReasonUnknownOrigin, "does not give its image by name alone, so whose it is cannot be known")
 	}
 	for _, ref := range refs {
@@ -55,9 +64,9 @@ func openStackSwaps(s *subject, in lookup) ([]swap, *skip) {
 	for i, ref := range refs {
 		name := ref.name()
 		swaps[i] = swap{
-			from: name, to: target, current: name == target, architecture: architectureInName(name),
+			from: name, to: target, current: name == target,
 			downgrade: isNewer(name, disk.Release) || isNewer(name, target),
-			apply:     func() { ref.holder.set(ref.key, target) },
+			apply:     func(edited *candidate) { edited.glanceRefs()[i].holder.Set(ref.key, target) },
 		}
 	}
 	return swaps, nil
@@ -66,7 +75,7 @@ func openStackSwaps(s *subject, in lookup) ([]swap, *skip) {
 // couldHold is false if an upload's name shows that it holds another disk. A name
 // from Resolve tells exactly; the caller's own may hold the date of the upload.
 func couldHold(name, infraID string, disk Resolution) bool {
-	have, want, architecture := parseRelease(name), parseRelease(disk.Release), architectureInName(name)
+	have, want, architecture := parseRelease(name), parseRelease(disk.Release), cloud.ArchitectureOfImage(name)
 	sameRelease := have.major == want.major
 	if isHostedUpload(name, infraID) {
 		sameRelease, architecture = have == want, cmp.Or(architecture, machineset.AMD64)
@@ -74,7 +83,7 @@ func couldHold(name, infraID string, disk Resolution) bool {
 	return (sameRelease || !have.known() || !want.known()) && (architecture == "" || architecture == disk.Image.Architecture)
 }
 
-func (s *subject) skipGlanceImage(name string) *skip {
+func (s *candidate) skipGlanceImage(name string) *skip {
 	infraID := s.infraID()
 	switch {
 	case name == s.options.GlanceImage, slices.Contains(s.options.EarlierGlanceImages, name):

@@ -1,31 +1,24 @@
 package bootimage
 
 import (
-	"strings"
-
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/poolwright/poolwright/internal/providerspec"
+	"github.com/poolwright/poolwright/machineset"
 )
 
-// providerSpecs gives each kind a key that no other has, for specs that leave their kind out.
-var providerSpecs = []struct {
-	platform       configv1.PlatformType
-	kind, telltale string
-}{
-	{configv1.AWSPlatformType, providerspec.AWSKind, "ami"},
-	{configv1.AzurePlatformType, providerspec.AzureKind, "vmSize"},
-	{configv1.GCPPlatformType, providerspec.GCPKind, "machineType"},
-	{configv1.OpenStackPlatformType, providerspec.OpenStackKind, "flavor"},
-	{configv1.VSpherePlatformType, "VSphereMachineProviderSpec", "workspace"},
+// A platform is one cloud's rules for updates.
+type platform struct {
+	// swaps returns at least one swap, or a skip.
+	swaps func(*candidate, lookup) ([]swap, *skip)
+	// unsupported, if set, finds sets for which there is no image to offer, whichever they have now.
+	unsupported func(*candidate) *skip
+	// imageArchitecture, if set, tells more than the image's name does. It returns "" if it cannot.
+	imageArchitecture func(*candidate) machineset.Architecture
 }
 
-// platformOf returns "" for a provider spec of any other platform.
-func platformOf(kind string, spec node) configv1.PlatformType {
-	for _, known := range providerSpecs {
-		if strings.EqualFold(kind, known.kind) || kind == "" && spec.get(known.telltale) != nil {
-			return known.platform
-		}
-	}
-	return ""
+var platforms = map[configv1.PlatformType]platform{
+	configv1.AWSPlatformType:       {swaps: awsSwaps, imageArchitecture: awsImageArchitecture},
+	configv1.AzurePlatformType:     {swaps: azureSwaps, unsupported: azureUnsupported, imageArchitecture: azureImageArchitecture},
+	configv1.GCPPlatformType:       {swaps: gcpSwaps, imageArchitecture: gcpImageArchitecture},
+	configv1.OpenStackPlatformType: {swaps: openStackSwaps, unsupported: openStackUnsupported},
 }

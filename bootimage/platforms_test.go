@@ -14,6 +14,12 @@ func owner(ami, account string) func(*bootimage.Options) {
 	return func(o *bootimage.Options) { o.AMIOwners = map[string]string{ami: account} }
 }
 
+const gcpPlain = "projects/rhcos-cloud/global/images/rhcos-410"
+
+func ownedByRedHat(o *bootimage.Options) {
+	o.AMIOwners = map[string]string{"ami-9-other": "531415883065"}
+}
+
 func annotated(set *unstructured.Unstructured, labels string) *unstructured.Unstructured {
 	set.SetAnnotations(map[string]string{archKey: labels})
 	return set
@@ -39,7 +45,7 @@ func TestAWS(t *testing.T) {
 		"a Marketplace AMI stays":                       {set: machineSet(aws("ami-x")), options: owner("ami-x", "679593333241"), skipped: bootimage.ReasonAWSMarketplace},
 		"no AMI comes from another region":              {set: machineSet(awsIn("ami-old", "sa-east-1")), skipped: bootimage.ReasonNotInStream, message: `stream "nine" has no AMI for x86_64 in region "sa-east-1"`},
 		"an empty AMI is never written":                 {set: machineSet(awsIn("ami-old", "ap-east-1")), skipped: bootimage.ReasonNotInStream},
-		"the stream lacks the architecture":             {set: annotated(machineSet(aws("ami-old")), "kubernetes.io/arch=s390x"), skipped: bootimage.ReasonNotInStream},
+		"the stream lacks the architecture":             {set: annotated(machineSet(aws("ami-9-other")), "kubernetes.io/arch=s390x"), options: ownedByRedHat, skipped: bootimage.ReasonNotInStream},
 		"an older stream is no update":                  {set: machineSet(aws("ami-9")), streams: oldRelease, options: knowsRelease, skipped: bootimage.ReasonDowngrade},
 		"unlabelled RHEL 10 does not go back to 9":      {set: machineSet(aws("ami-10")), skipped: bootimage.ReasonDowngrade, message: osStreamLabel},
 		"the label moves RHEL 9 to an earlier-built 10": {set: onRHEL10(machineSet(aws("ami-9"))), to: "ami-10"},
@@ -148,8 +154,8 @@ func TestGCP(t *testing.T) {
 		"a custom image":               {set: machineSet(gcp("projects/corp/global/images/rhcos-410")), skipped: bootimage.ReasonCustomImage},
 		"an older stream":              {set: machineSet(gcp(gcpNew)), streams: oldRelease, skipped: bootimage.ReasonDowngrade},
 		"RHEL 10, known by its name":   {set: machineSet(gcp("projects/rhcos-cloud/global/images/rhcos-10-0-20250101-0-gcp-x86-64")), skipped: bootimage.ReasonDowngrade},
-		"no image in the architecture": {set: arm(machineSet(gcp(gcpOld))), streams: oldRelease, skipped: bootimage.ReasonNotInStream},
-		"no such architecture":         {set: annotated(machineSet(gcp(gcpOld)), "kubernetes.io/arch=s390x"), skipped: bootimage.ReasonNotInStream},
+		"no image in the architecture": {set: arm(machineSet(gcp(gcpPlain))), streams: oldRelease, skipped: bootimage.ReasonNotInStream},
+		"no such architecture":         {set: annotated(machineSet(gcp(gcpPlain)), "kubernetes.io/arch=s390x"), skipped: bootimage.ReasonNotInStream},
 		"no boot disk is not current":  {set: disks("null, {image: " + gcpOld + "}"), skipped: bootimage.ReasonUnknownOrigin},
 		"a boot disk with no image":    {set: disks("{boot: true}"), skipped: bootimage.ReasonUnknownOrigin},
 		"one old boot disk of two":     {set: disks("{boot: true, image: " + gcpNew + "}, {boot: true, image: " + gcpOld + "}"), to: gcpNew},

@@ -120,7 +120,7 @@ func TestNilAndZeroValues(t *testing.T) {
 		assert.Error(t, errorOf(bootimage.Enrolled(nil, []runtime.Object{obj}, bootimage.Options{})))
 	}
 	assert.Empty(t, must(bootimage.Enrolled[runtime.Object](&operatorv1.MachineConfiguration{}, nil, bootimage.Options{})))
-	assert.Equal(t, metav1.ConditionTrue, bootimage.Decisions(nil).Condition().Status)
+	assert.Equal(t, metav1.ConditionUnknown, bootimage.Decisions(nil).Condition().Status)
 	assert.Equal(t, string(bootimage.ReasonInvalidInput), bootimage.Decisions{{}}.Condition().Reason)
 	assert.NotEmpty(t, new(bootimage.NotInStreamError).Error())
 	_, err = bootimage.Update(release, &corev1.Secret{}, bootimage.Options{})

@@ -16,17 +16,23 @@ const ConditionBootImagesUpToDate = "BootImagesUpToDate"
 // ReasonSeveralSkipped is the condition's reason when objects are skipped for different reasons.
 const ReasonSeveralSkipped Reason = "SeveralSkipped"
 
+// ReasonNoSets is the condition's reason when there are no decisions, as after listing the wrong namespace.
+const ReasonNoSets Reason = "NoSets"
+
 // namesPerReason keeps a condition's message short in a cluster of any size.
 const namesPerReason = 5
 
 // Decisions are the answers for many objects.
 type Decisions []Decision
 
-// Condition is True only if every object is [Current], as it is when there are
-// none: skipped is not up to date. Otherwise its reason is [ReasonOutdated] while
-// any update is due, and then the reason that the skipped objects share, or
-// [ReasonSeveralSkipped]. It does not depend on the order of the decisions.
+// Condition is True only if every object is [Current]: skipped is not up to date.
+// Otherwise its reason is [ReasonOutdated] while any update is due, and then the
+// reason that the skipped objects share, or [ReasonSeveralSkipped]. With no
+// decisions it is Unknown. It does not depend on the order of the decisions.
 func (decisions Decisions) Condition() metav1.Condition {
+	if len(decisions) == 0 {
+		return report.Condition(ConditionBootImagesUpToDate, metav1.ConditionUnknown, ReasonNoSets, "no set was given, so no boot image was checked")
+	}
 	current, behind := 0, map[Reason][]string{}
 	for _, d := range decisions {
 		reason := d.Reason

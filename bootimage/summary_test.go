@@ -22,7 +22,7 @@ func TestCondition(t *testing.T) {
 		decisions bootimage.Decisions
 		want      string
 	}{
-		"no sets":                     {nil, "True UpToDate"},
+		"no sets":                     {nil, "Unknown NoSets"},
 		"all current":                 {bootimage.Decisions{current, current}, "True UpToDate"},
 		"skipped is not up to date":   {bootimage.Decisions{current, secure}, "False UnsupportedSecurityType"},
 		"skipped for several reasons": {bootimage.Decisions{custom, secure}, "False SeveralSkipped"},

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/poolwright/poolwright/internal/object"
@@ -16,6 +15,7 @@ import (
 type Options struct {
 	// Architecture is the control plane's, in either spelling. It stands in for a
 	// set's missing autoscaler annotation capacity.cluster-autoscaler.kubernetes.io/labels.
+	// A set whose instance type or image shows another architecture is skipped.
 	Architecture machineset.Architecture
 	// MultiArch says that the cluster runs the multi-architecture payload, so that
 	// Architecture holds for the control plane alone.
@@ -64,42 +64,48 @@ func Update(streams *Streams, set runtime.Object, options Options) (Decision, er
 //
 // Machine API objects have no template; for them it is ignored.
 func UpdateWithTemplate(streams *Streams, set, template runtime.Object, options Options) (Decision, error) {
-	return update(streams, set, func(templateKey) runtime.Object { return template }, options)
+	return update(streams, set, func(id object.ID) runtime.Object {
+		if id.Group != object.InfrastructureGroup {
+			return nil
+		}
+		return template
+	}, options)
 }
 
 // UpdateAll decides for every set among objects, in order, and finds each Cluster
-// API set's template there too. It ignores objects of other kinds, but refuses a
-// list: give its items. A bad object does not stop the rest: it is [Skipped], and
+// API set's template and twin there too. It ignores objects of other kinds, but refuses
+// a misspelt kind, and a list of sets: give its items. A bad object does not stop the rest: it is [Skipped], and
 // the error joins all such errors.
 func UpdateAll[T runtime.Object](streams *Streams, objects []T, options Options) (Decisions, error) {
 	var sets []runtime.Object
-	templates := map[templateKey]runtime.Object{}
+	byID := make(map[object.ID]runtime.Object, len(objects))
 	for _, obj := range objects {
-		kind, err := object.KindOf(obj)
-		if err != nil || isSet(kind.GroupKind()) || refuseList(kind.Kind) != nil {
+		id, err := object.Identify(obj)
+		if err == nil {
+			byID[id] = obj
+		}
+		if err != nil || isCandidate(id) {
 			sets = append(sets, obj)
-		} else if named, ok := any(obj).(metav1.Object); ok {
-			templates[templateKey{kind.Kind, named.GetNamespace(), named.GetName()}] = obj
 		}
 	}
 	decisions, errs := make(Decisions, len(sets)), make([]error, len(sets))
 	for i, set := range sets {
-		decisions[i], errs[i] = update(streams, set, func(key templateKey) runtime.Object { return templates[key] }, options)
+		decisions[i], errs[i] = update(streams, set, func(id object.ID) runtime.Object { return byID[id] }, options)
 	}
 	return decisions, errors.Join(errs...)
 }
 
-func update(streams *Streams, set runtime.Object, templates func(templateKey) runtime.Object, options Options) (Decision, error) {
+func update(streams *Streams, set runtime.Object, find others, options Options) (Decision, error) {
 	s, err := readSet(set)
 	if err != nil {
 		return Decision{Outcome: Skipped, Reason: ReasonInvalidInput, Message: err.Error()}, err
 	}
 	s.streams, s.options = streams, options
-	decision, err := s.decide(templates)
+	decision, err := s.decide(find)
 	if err != nil {
 		err = fmt.Errorf("%s: %w", s, err)
 		decision = Decision{Outcome: Skipped, Reason: ReasonInvalidInput, Message: err.Error()}
 	}
-	decision.Kind, decision.Namespace, decision.Name = s.kind.Kind, s.namespace, s.name
+	decision.Kind, decision.Namespace, decision.Name = s.Kind, s.Namespace, s.Name
 	return decision, err
 }

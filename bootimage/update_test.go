@@ -47,6 +47,7 @@ func TestSetsThatAreLeftAlone(t *testing.T) {
 }
 
 func TestArchitecture(t *testing.T) {
+	graviton := func(ami string) string { return strings.Replace(aws(ami), "ami:", "instanceType: m7g.xlarge, ami:", 1) }
 	multi := func(o *bootimage.Options) { o.MultiArch = true }
 	on := func(a machineset.Architecture) func(*bootimage.Options) {
 		return func(o *bootimage.Options) { o.Architecture = a }
@@ -61,6 +62,10 @@ func TestArchitecture(t *testing.T) {
 		"nor against the current SKU":         {set: machineSet(azureURN("azureopenshift:aro4:419-arm:419.6.20250523")), skipped: bootimage.ReasonUnknownArchitecture},
 		"nor against the current GCP name":    {set: machineSet(gcp(strings.Replace(gcpOld, "x86-64", "aarch64", 1))), skipped: bootimage.ReasonUnknownArchitecture},
 		"nor against an x86 SKU":              {set: machineSet(azureURN("azureopenshift:aro4:419-v2:419.6.20250523")), options: on("arm64"), skipped: bootimage.ReasonUnknownArchitecture},
+		"nor against the instance type":       {set: machineSet(graviton("ami-9-other")), options: ownedByRedHat, skipped: bootimage.ReasonUnknownArchitecture, message: "arm64"},
+		"an annotation against the type":      {set: annotated(machineSet(graviton("ami-9-arm")), "kubernetes.io/arch=amd64"), skipped: bootimage.ReasonUnknownArchitecture, message: "m7g.xlarge"},
+		"an annotation against the image":     {set: arm(oldSet()), skipped: bootimage.ReasonUnknownArchitecture, message: "its image"},
+		"all evidence agrees":                 {set: arm(machineSet(graviton("ami-old-arm"))), to: "ami-9-arm"},
 		"none is assumed":                     {set: oldSet(), options: on(""), skipped: bootimage.ReasonUnknownArchitecture},
 		"an unknown one":                      {set: annotated(oldSet(), "kubernetes.io/arch=riscv64"), skipped: bootimage.ReasonUnknownArchitecture, message: "riscv64"},
 	})
@@ -206,10 +211,10 @@ func TestAListDoesNotPassForUpToDate(t *testing.T) {
 		fromYAML("{apiVersion: v1, kind: List, items: [%s]}", toJSON(oldSet())),
 	} {
 		decisions, err := bootimage.UpdateAll(release, []runtime.Object{list}, cluster())
-		require.ErrorContains(t, err, "give its items")
+		require.ErrorContains(t, err, "pass its items")
 		assert.Equal(t, metav1.ConditionFalse, decisions.Condition().Status)
 		_, err = bootimage.Enrolled(nil, []runtime.Object{list}, cluster())
-		assert.ErrorContains(t, err, "give its items")
+		assert.ErrorContains(t, err, "pass its items")
 	}
 }
 

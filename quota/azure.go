@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	configv1 "github.com/openshift/api/config/v1"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 )
 
 const (
@@ -28,51 +28,22 @@ var azureDiskQuotas = map[string]struct{ count, size Name }{
 	"ultrassd_lrs":    {count: "UltraSSDDiskCount", size: "UltraSSDDiskSizeInGB"},
 }
 
-// azureSpec serves both APIs. Of each pair of fields, Machine API's comes first.
-type azureSpec struct {
-	VMSize        string      `json:"vmSize"`
-	SpotVMOptions *struct{}   `json:"spotVMOptions"`
-	OSDisk        azureDisk   `json:"osDisk"`
-	DataDisks     []azureDisk `json:"dataDisks"`
+var azurePlatform = platform{readProviderSpec: readAzureSpec, readTemplate: readAzureSpec, chargeMachine: (*demand).azureMachine}
 
-	Zone          string `json:"zone"`
-	FailureDomain string `json:"failureDomain"`
-
-	PublicIP         bool `json:"publicIP"`
-	AllocatePublicIP bool `json:"allocatePublicIP"`
-}
-
-type azureDisk struct {
-	DiskSizeGB  int64 `json:"diskSizeGB"`
-	ManagedDisk struct {
-		StorageAccountType string `json:"storageAccountType"`
-	} `json:"managedDisk"`
-
-	DiskSettings struct {
-		EphemeralStorageLocation string `json:"ephemeralStorageLocation"`
-	} `json:"diskSettings"`
-	DiffDiskSettings struct {
-		Option string `json:"option"`
-	} `json:"diffDiskSettings"`
-}
-
-func (s azureSpec) info() MachineInfo {
-	info := MachineInfo{
-		Platform: configv1.AzurePlatformType, InstanceType: s.VMSize, Zone: cmp.Or(s.Zone, s.FailureDomain),
-		Market: OnDemand, PublicIP: s.PublicIP || s.AllocatePublicIP,
+// readAzureSpec serves both APIs. Of each pair of fields, Machine API's comes first.
+func readAzureSpec(spec jsonpath.Node, m *MachineInfo) {
+	m.PublicIP = spec.Flag("publicIP") || spec.Flag("allocatePublicIP")
+	if spec.Child("spotVMOptions").Fields != nil {
+		m.Market = Spot
 	}
-	if s.SpotVMOptions != nil {
-		info.Market = Spot
-	}
-	for _, disk := range append([]azureDisk{s.OSDisk}, s.DataDisks...) {
-		if cmp.Or(disk.DiskSettings.EphemeralStorageLocation, disk.DiffDiskSettings.Option) != "Local" {
-			info.Disks = append(info.Disks, Disk{Type: disk.ManagedDisk.StorageAccountType, SizeGiB: disk.DiskSizeGB})
+	for _, disk := range append([]jsonpath.Node{spec.Child("osDisk")}, spec.Items("dataDisks")...) {
+		if cmp.Or(disk.Child("diskSettings").Text("ephemeralStorageLocation"), disk.Child("diffDiskSettings").Text("option")) != "Local" {
+			m.Disks = append(m.Disks, Disk{Type: disk.Child("managedDisk").Text("storageAccountType"), SizeGiB: disk.Int("diskSizeGB")})
 		}
 	}
-	return info
 }
 
-func (d *demand) azureMachine(who asker, m MachineInfo) {
+func (d *demand) azureMachine(who batch, m MachineInfo) {
 	if !d.refuseMarket(who, m) {
 		d.azureCores(who, m)
 	}
@@ -83,7 +54,7 @@ func (d *demand) azureMachine(who asker, m MachineInfo) {
 	for _, disk := range m.Disks {
 		quotas, known := azureDiskQuotas[strings.ToLower(cmp.Or(disk.Type, azureDefaultDiskType))]
 		if !known {
-			d.doubt(who, "", disk.Type, ReasonNotChecked, fmt.Sprintf("no quota is known for disk type %q; check its name", disk.Type))
+			d.uncounted(who, "", disk.Type, ReasonNotChecked, fmt.Sprintf("no quota is known for disk type %q; check its name", disk.Type))
 			continue
 		}
 		if d.charge(who, quotas.count, "", 1); quotas.size != "" {
@@ -93,7 +64,7 @@ func (d *demand) azureMachine(who asker, m MachineInfo) {
 }
 
 // azureCores books spot machines to one pool, and others to both the region and their family.
-func (d *demand) azureCores(who asker, m MachineInfo) {
+func (d *demand) azureCores(who batch, m MachineInfo) {
 	size := d.instanceType(m.InstanceType)
 	if m.Market == Spot {
 		d.chargeSize(who, azureSpotCores, size.VCPUs, m.InstanceType)
@@ -101,7 +72,7 @@ func (d *demand) azureCores(who asker, m MachineInfo) {
 	}
 	d.chargeSize(who, azureCores, size.VCPUs, m.InstanceType)
 	if size.Family == "" {
-		d.doubt(who, "", m.InstanceType, ReasonUnknownInstanceType, fmt.Sprintf("the family of size %q is not known; check its name, or add it to the instance types", m.InstanceType))
+		d.uncounted(who, "", m.InstanceType, ReasonUnknownInstanceType, fmt.Sprintf("the family of size %q is not known; check its name, or add it to the instance types", m.InstanceType))
 		return
 	}
 	d.chargeSize(who, Name(size.Family), size.VCPUs, m.InstanceType)

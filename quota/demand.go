@@ -89,7 +89,7 @@ func (d *demand) of(machines []MachineInfo) []Need {
 	d.ledger = ledger{}
 	for _, m := range machines {
 		if m.Replicas < 0 {
-			d.doubt(asker{m.Name, 1}, "", m.Name, ReasonNotChecked, fmt.Sprintf("%s has %d replicas; give zero or more", m.Name, m.Replicas))
+			d.uncounted(batch{m.Name, 1}, "", m.Name, ReasonNotChecked, fmt.Sprintf("%s has %d replicas; give zero or more", m.Name, m.Replicas))
 			continue
 		}
 		d.machine(m, d.count(m))
@@ -102,9 +102,11 @@ func (d *demand) of(machines []MachineInfo) []Need {
 	if d.Bootstrap {
 		d.bootstrap(machines)
 	}
-	d.serverGroups(machines)
-	d.awsCluster(machines)
-	d.openStackCluster(machines)
+	for name, platform := range platforms {
+		if platform.chargeCluster != nil && hasPlatform(machines, name) {
+			platform.chargeCluster(d, machines)
+		}
+	}
 	return d.needs()
 }
 
@@ -117,29 +119,24 @@ func (d *demand) count(m MachineInfo) int64 {
 
 // machine books count machines, or gives them back if count is negative.
 func (d *demand) machine(m MachineInfo, count int64) {
-	who := asker{m.Name, count}
+	who := batch{m.Name, count}
 	d.checkOffer(who, m)
-	switch m.Platform {
-	case configv1.AWSPlatformType:
-		d.awsMachine(who, m)
-	case configv1.AzurePlatformType:
-		d.azureMachine(who, m)
-	case configv1.OpenStackPlatformType:
-		d.openStackMachine(who, m)
-	default:
-		d.doubt(who, "", string(m.Platform), ReasonNotChecked, fmt.Sprintf("the quotas of platform %q are not known; use AWS, Azure or OpenStack", m.Platform))
+	if charge := platforms[m.Platform].chargeMachine; charge != nil {
+		charge(d, who, m)
+	} else {
+		d.uncounted(who, "", string(m.Platform), ReasonNotChecked, fmt.Sprintf("the quotas of platform %q are not known; check them yourself", m.Platform))
 	}
 }
 
 const notSoldAsSpot = " is not sold as spot; use on-demand machines or another type"
 
 // checkOffer keeps machines that the cloud would refuse from passing because they fit.
-func (d *demand) checkOffer(who asker, m MachineInfo) {
+func (d *demand) checkOffer(who batch, m MachineInfo) {
 	switch size := d.instanceType(m.InstanceType); {
 	case size.Restricted:
-		d.doubt(who, "", m.InstanceType, ReasonNotOffered, m.InstanceType+" is restricted for this account in this region; choose another type")
+		d.uncounted(who, "", m.InstanceType, ReasonNotOffered, m.InstanceType+" is restricted for this account in this region; choose another type")
 	case size.NoSpot && m.Market == Spot:
-		d.doubt(who, "", m.InstanceType, ReasonNotOffered, m.InstanceType+notSoldAsSpot)
+		d.uncounted(who, "", m.InstanceType, ReasonNotOffered, m.InstanceType+notSoldAsSpot)
 	}
 }
 
@@ -152,7 +149,7 @@ const (
 func (d *demand) bootstrap(machines []MachineInfo) {
 	i := slices.IndexFunc(machines, func(m MachineInfo) bool { return m.ControlPlane })
 	if i < 0 {
-		d.doubt(asker{bootstrapName, 1}, "", bootstrapName, ReasonNotChecked, "the bootstrap machine has the control plane's size; pass the control plane too")
+		d.uncounted(batch{bootstrapName, 1}, "", bootstrapName, ReasonNotChecked, "the bootstrap machine has the control plane's size; pass the control plane too")
 		return
 	}
 	m := machines[i]
@@ -170,17 +167,17 @@ func (d *demand) instanceType(name string) machineset.InstanceType {
 }
 
 // chargeSize books an amount that comes from an instance type, where zero means not known.
-func (d *demand) chargeSize(who asker, quota Name, each int64, instanceType string) {
+func (d *demand) chargeSize(who batch, quota Name, each int64, instanceType string) {
 	if each <= 0 {
-		d.doubt(who, quota, "", ReasonUnknownInstanceType, fmt.Sprintf("the size of instance type %q is not known; check its name, or add it to the instance types", instanceType))
+		d.uncounted(who, quota, "", ReasonUnknownInstanceType, fmt.Sprintf("the size of instance type %q is not known; check its name, or add it to the instance types", instanceType))
 		return
 	}
 	d.charge(who, quota, "", each)
 }
 
-func (d *demand) chargeDiskSize(who asker, quota Name, disk Disk) {
+func (d *demand) chargeDiskSize(who batch, quota Name, disk Disk) {
 	if disk.SizeGiB <= 0 {
-		d.doubt(who, quota, "", ReasonNotChecked, "a disk has no size; give it one")
+		d.uncounted(who, quota, "", ReasonNotChecked, "a disk has no size; give it one")
 		return
 	}
 	d.charge(who, quota, "", disk.SizeGiB)
@@ -191,11 +188,11 @@ func hasPlatform(machines []MachineInfo, platform configv1.PlatformType) bool {
 }
 
 // refuseMarket says that a machine is bought in a way whose quota is not checked, and books that.
-func (d *demand) refuseMarket(who asker, m MachineInfo) bool {
+func (d *demand) refuseMarket(who batch, m MachineInfo) bool {
 	market := cmp.Or(m.Market, OnDemand)
 	if market == OnDemand || market == Spot {
 		return false
 	}
-	d.doubt(who, "", m.InstanceType, ReasonNotChecked, fmt.Sprintf("%s in market %s has quotas of its own, which are not checked", m.InstanceType, market))
+	d.uncounted(who, "", m.InstanceType, ReasonNotChecked, fmt.Sprintf("%s in market %s has quotas of its own, which are not checked", m.InstanceType, market))
 	return true
 }

@@ -2,185 +2,125 @@ package quota
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
-	configv1 "github.com/openshift/api/config/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/object"
-	"github.com/poolwright/poolwright/internal/providerspec"
-)
-
-var (
-	specPath         = field.NewPath("spec")
-	templatePath     = specPath.Child("template", "spec")
-	controlPlanePath = specPath.Child("template", "machines_v1beta1_machine_openshift_io", "spec")
+	"github.com/poolwright/poolwright/machineset"
 )
 
 // describe returns the machines that one object asks for.
-func (v *inventory) describe(m *manifest) ([]MachineInfo, error) {
-	info, err := v.readMachine(m)
-	if err != nil {
+func (v *inventory) describe(m object.View) ([]MachineInfo, error) {
+	if m.GroupKind == clusterKind {
+		return nil, errTopology
+	}
+	var errs field.ErrorList
+	root := jsonpath.Root(m.Content, nil, &errs)
+	machine := root.At(m.MachinePath())
+	info, err := v.readMachine(m, root)
+	info.Name, info.Replicas = m.Name, 1
+	info.Zone = cmp.Or(machine.Child("spec").Text("failureDomain"), info.Zone)
+	info.ControlPlane = m.IsControlPlane() || isControlPlane(m.Content) || isControlPlane(machine.Fields)
+	infos := []MachineInfo{info}
+	if err == nil && !m.IsMachine() {
+		v.readSize(m, root, &info)
+		infos, err = spread(info, machine)
+	}
+	if err := cmp.Or(check.Join(errs), err); err != nil {
 		return nil, err
 	}
-	info.Name, info.Replicas = m.key.name, 1
-	info.ControlPlane = m.key.kind == controlPlaneKind || isControlPlane(m.Metadata.Labels) || isControlPlane(m.Spec.Template.Metadata.Labels)
-	if m.key.kind == machineKind {
-		return []MachineInfo{info}, nil
-	}
-	if m.Spec.Replicas != nil {
-		info.Replicas = *m.Spec.Replicas
-	}
-	if info.Replicas < 0 {
-		return nil, field.Invalid(specPath.Child("replicas"), info.Replicas, "must not be negative")
-	}
-	if info.MaxReplicas, err = v.maxReplicas(m); err != nil {
-		return nil, err
-	}
-	if info.Surge, err = m.surge(max(info.Replicas, info.MaxReplicas)); err != nil {
-		return nil, err
-	}
-	return m.Spec.Template.ControlPlane.FailureDomains.deal(info)
+	return infos, nil
 }
 
-func isControlPlane(labels map[string]string) bool {
-	_, marked := labels["cluster.x-k8s.io/control-plane"]
-	return marked || labels[names.RoleLabel] == "master"
+// readMachine notes what is wrong with m's own fields in root, and returns any other error.
+func (v *inventory) readMachine(m object.View, root jsonpath.Node) (MachineInfo, error) {
+	if m.IsClusterAPI() {
+		return v.readTemplate(root.At(m.TemplateRefPath()), m.Namespace)
+	}
+	spec := root.At(m.MachineSpecPath()).AnyCase()
+	if spec.Fields == nil {
+		return MachineInfo{}, field.Required(spec.Path(), "the object has no provider spec")
+	}
+	row := cloud.OfProviderSpec(spec.Fields)
+	if !row.Known() {
+		return MachineInfo{}, unknownKind(spec.Path(), spec.Text("kind"))
+	}
+	return readSpec(row, spec, platforms[row.Cloud.Platform].readProviderSpec), nil
 }
 
-func (v *inventory) readMachine(m *manifest) (MachineInfo, error) {
-	spec, path := m.Spec.Template.Spec, templatePath
-	switch m.key.kind {
-	case machineKind:
-		spec, path = m.Spec.machine, specPath
-	case controlPlaneKind:
-		spec, path = m.Spec.Template.ControlPlane.Spec, controlPlanePath
-	}
-	if m.key.group == object.MachineAPIGroup {
-		return readProviderSpec(spec.ProviderSpec.Value, path.Child("providerSpec", "value"))
-	}
-	info, err := v.readTemplate(spec.InfrastructureRef, m.key.namespace, path.Child("infrastructureRef"))
-	info.Zone = cmp.Or(spec.FailureDomain, info.Zone)
-	return info, err
+func unknownKind(path *field.Path, kind string) error {
+	return fmt.Errorf("%s: kind %q is of no platform that is known, so its machines %w", path, kind, ErrUnsupported)
 }
 
-func readProviderSpec(raw json.RawMessage, path *field.Path) (MachineInfo, error) {
-	if len(raw) == 0 || string(raw) == "null" {
-		return MachineInfo{}, field.Required(path, "the object has no provider spec")
-	}
-	header, err := decodeAs[struct {
-		Kind         string `json:"kind"`
-		InstanceType string `json:"instanceType"`
-		VMSize       string `json:"vmSize"`
-		Flavor       string `json:"flavor"`
-	}](raw, path)
-	// Typed specs often lack a kind, and then the name of the size tells the cloud.
-	is := func(kind, size string) bool {
-		return strings.EqualFold(header.Kind, kind) || header.Kind == "" && size != ""
-	}
+func (v *inventory) readTemplate(ref jsonpath.Node, namespace string) (MachineInfo, error) {
+	id := keyOf(object.InfrastructureGroup, ref.Text("kind"), cmp.Or(ref.Text("namespace"), namespace), ref.Text("name"))
+	template, listed := v.byKey[id]
+	row := cloud.OfKind(id.Kind)
 	switch {
-	case err != nil:
-		return MachineInfo{}, err
-	case is(providerspec.AWSKind, header.InstanceType):
-		return readSpec[awsProviderSpec](raw, path, "instanceType")
-	case is(providerspec.AzureKind, header.VMSize):
-		return readSpec[azureSpec](raw, path, "vmSize")
-	case is(providerspec.OpenStackKind, header.Flavor):
-		return readSpec[openStackProviderSpec](raw, path, "flavor")
+	case id.Kind == "" || id.Name == "":
+		return MachineInfo{}, field.Required(ref.Path(), "give the kind and name of the machine template")
+	case !row.Known():
+		return MachineInfo{}, unknownKind(ref.Path(), id.Kind)
+	case !listed:
+		return MachineInfo{}, fmt.Errorf("%s: %s %w; pass it too, from the same namespace", ref.Path(), id, ErrNoTemplate)
 	}
-	return MachineInfo{}, unsupportedPlatform(path, header.Kind)
-}
-
-func unsupportedPlatform(path *field.Path, kind string) error {
-	return fmt.Errorf("%s: kind %q %w; only AWS, Azure and OpenStack machines can", path, kind, ErrUnsupported)
-}
-
-func (v *inventory) readTemplate(ref reference, namespace string, path *field.Path) (info MachineInfo, err error) {
-	if ref.Kind == "" || ref.Name == "" {
-		return info, field.Required(path, "give the kind and name of the machine template")
-	}
-	read, supported := templateReaders[providerspec.Platform(templateKind(ref.Kind))]
-	if !supported {
-		return info, unsupportedPlatform(path, ref.Kind)
-	}
-	template := v.byKey[keyOf(object.InfrastructureGroup, ref.Kind, cmp.Or(ref.Namespace, namespace), ref.Name)]
-	if template == nil {
-		return info, fmt.Errorf("%s: %s %q %w; pass it too, from the same namespace", path, ref.Kind, ref.Name, ErrNoTemplate)
-	}
-	if path = specPath; ref.Kind == templateKind(ref.Kind) {
-		path = templatePath
-	}
-	if info, err = read.spec(template.machineSpec, path, read.sizeField); err != nil {
-		err = fmt.Errorf("its %s %q: %w", ref.Kind, ref.Name, err)
-	}
-	return info, err
-}
-
-var templateReaders = map[configv1.PlatformType]struct {
-	spec      func(raw []byte, path *field.Path, sizeField string) (MachineInfo, error)
-	sizeField string
-}{
-	configv1.AWSPlatformType:       {readSpec[awsTemplate], "instanceType"},
-	configv1.AzurePlatformType:     {readSpec[azureSpec], "vmSize"},
-	configv1.OpenStackPlatformType: {readSpec[openStackTemplate], "flavor"},
-}
-
-// readSpec reads one cloud's description of a machine.
-func readSpec[S interface{ info() MachineInfo }](raw []byte, path *field.Path, sizeField string) (MachineInfo, error) {
-	spec, err := decodeAs[S](raw, path)
-	if err != nil {
-		return MachineInfo{}, err
-	}
-	info := spec.info()
-	if info.InstanceType == "" {
-		return MachineInfo{}, field.Required(path.Child(sizeField), "the machines' size cannot be guessed")
-	}
-	if i := slices.IndexFunc(info.Disks, func(disk Disk) bool { return disk.SizeGiB < 0 }); i >= 0 {
-		return MachineInfo{}, field.Invalid(path, info.Disks[i].SizeGiB, "a disk's size must not be negative")
+	var errs field.ErrorList
+	spec := jsonpath.Root(template.Content, nil, &errs).At(template.MachineSpecPath()).AnyCase()
+	info := readSpec(row, spec, platforms[row.Cloud.Platform].readTemplate)
+	if len(errs) > 0 {
+		return MachineInfo{}, fmt.Errorf("its %s: %w", id, check.Join(errs))
 	}
 	return info, nil
 }
 
-func (v *inventory) maxReplicas(m *manifest) (int32, error) {
-	if most, ok := v.maxima[objectKey{"", m.key.kind, m.key.namespace, m.key.name}]; ok {
-		return most, nil
+// readSpec reads what a row describes, and lets readRest, which may be nil, add the rest.
+func readSpec(row *cloud.Spec, spec jsonpath.Node, readRest func(jsonpath.Node, *MachineInfo)) MachineInfo {
+	size := row.Sizes.Of(spec.Fields)
+	info := MachineInfo{
+		Platform: row.Cloud.Platform, InstanceType: row.TypeOf(spec.Fields), Zone: row.Zone.Text(spec.Fields),
+		VCPUs: size.VCPUs, MemoryMiB: size.MemoryMiB, Market: OnDemand,
 	}
-	keys := []string{names.MachineAPIMaxSize, names.ClusterAPIMaxSize}
-	if m.key.group == object.ClusterAPIGroup {
-		slices.Reverse(keys)
+	if size.DiskGiB > 0 {
+		info.Disks = []Disk{{SizeGiB: size.DiskGiB}}
 	}
-	for _, key := range keys {
-		if text, ok := m.Metadata.Annotations[key]; ok {
-			most, err := strconv.ParseInt(text, 10, 32)
-			if err != nil || most < 0 {
-				return 0, field.Invalid(field.NewPath("metadata", "annotations").Key(key), text, "must be a number of machines")
-			}
-			return int32(most), nil
-		}
+	if readRest != nil {
+		readRest(spec, &info)
 	}
-	return 0, nil
+	if info.InstanceType == "" && len(row.InstanceType) > 0 {
+		spec.Fail(field.Required(spec.Path().Child(row.InstanceType[0].String()), "the machines' size cannot be guessed; give it as text"))
+	}
+	if i := slices.IndexFunc(info.Disks, func(disk Disk) bool { return disk.SizeGiB < 0 }); i >= 0 {
+		spec.Fail(field.Invalid(spec.Path(), info.Disks[i].SizeGiB, "a disk's size must not be negative"))
+	}
+	return info
 }
 
-// surge is 1 for a rolling update that does not say otherwise.
-func (m *manifest) surge(replicas int32) (int32, error) {
-	rollout, path := m.Spec.Rollout.Strategy, specPath.Child("rollout", "strategy")
-	if rollout == (strategy{}) {
-		rollout, path = m.Spec.Strategy, specPath.Child("strategy")
+// spread gives the failure domains of a ControlPlaneMachineSet a machine each in turn.
+// Machines are replaced one at a time, so only the first domain has the surge.
+func spread(whole MachineInfo, machine jsonpath.Node) ([]MachineInfo, error) {
+	row := cloud.OfPlatform(whole.Platform).ControlPlane
+	domains := machine.Child("failureDomains").Items(row.Key)
+	domains = domains[:min(len(domains), int(whole.Replicas))]
+	if len(domains) == 0 {
+		return []MachineInfo{whole}, nil
 	}
-	if m.key.kind == setKind || m.Spec.State == "Inactive" || cmp.Or(rollout.Type, "RollingUpdate") != "RollingUpdate" {
-		return 0, nil
+	shares, err := machineset.Split(whole.Replicas, len(domains))
+	if err != nil {
+		return nil, err
 	}
-	given := cmp.Or(rollout.RollingUpdate.MaxSurge, new(intstr.FromInt32(1)))
-	surge, err := intstr.GetScaledValueFromIntOrPercent(given, int(replicas), true)
-	if err != nil || surge < 0 || surge > math.MaxInt32 {
-		return 0, field.Invalid(path.Child("rollingUpdate", "maxSurge"), given.String(), "must be a number of machines or a percentage")
+	infos := make([]MachineInfo, len(domains))
+	for i, domain := range domains {
+		info := whole
+		info.Replicas, info.Zone, info.Disks = shares[i], cmp.Or(row.Zone.Text(domain.Fields), info.Zone), slices.Clone(info.Disks)
+		if read := platforms[whole.Platform].readFailureDomain; read != nil {
+			read(domain, &info)
+		}
+		infos[i], whole.Surge = info, 0
 	}
-	return int32(surge), nil
+	return infos, nil
 }

@@ -4,14 +4,13 @@ import (
 	"errors"
 	"fmt"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/poolwright/poolwright/internal/object"
 )
 
 var (
-	// ErrUnsupported is the cause for machines of another platform, or of a kind that cannot be counted.
+	// ErrUnsupported is the cause for machines of an unknown platform, or of a kind that cannot be counted.
 	ErrUnsupported = errors.New("cannot be counted")
 	// ErrNoTemplate is the cause for a Cluster API object whose infrastructure object is not in the list.
 	ErrNoTemplate = errors.New("is not among the objects")
@@ -44,12 +43,6 @@ func (e *ObjectError) Unwrap() error {
 }
 
 func newObjectError(obj runtime.Object, index int, cause error) error {
-	failure := &ObjectError{Index: index, Err: cause}
-	if kind, err := object.KindOf(obj); err == nil {
-		failure.Kind = kind.Kind
-		if named, ok := obj.(metav1.Object); ok {
-			failure.Name = named.GetName()
-		}
-	}
-	return failure
+	id, _ := object.Identify(obj) // whatever it knows; its error is the cause already
+	return &ObjectError{Index: index, Kind: id.Kind, Name: id.Name, Err: cause}
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// An asker is some machines of one name. Its count is negative for those that already run.
-type asker struct {
+// A batch is some machines of one name. Its count is negative for those that already run.
+type batch struct {
 	name  string
 	count int64
 }
@@ -24,11 +24,11 @@ type account struct {
 	// asked and running are kept apart so that a sum that overflows stays large.
 	asked, running int64
 	by             map[string]int64
-	// doubts counts the machines that could not be counted, by cause.
-	doubts map[doubt]int64
+	// gaps counts the machines that could not be counted, by cause.
+	gaps map[gap]int64
 }
 
-type doubt struct {
+type gap struct {
 	reason  Reason
 	message string
 }
@@ -36,13 +36,13 @@ type doubt struct {
 func (l ledger) account(quota Name, scope string) *account {
 	key := accountKey{strings.ToLower(string(quota)), scope}
 	if l[key] == nil {
-		l[key] = &account{quota: quota, by: map[string]int64{}, doubts: map[doubt]int64{}}
+		l[key] = &account{quota: quota, by: map[string]int64{}, gaps: map[gap]int64{}}
 	}
 	return l[key]
 }
 
-// charge books an amount for each of the asker's machines.
-func (l ledger) charge(who asker, quota Name, scope string, each int64) {
+// charge books an amount for each of the batch's machines.
+func (l ledger) charge(who batch, quota Name, scope string, each int64) {
 	a := l.account(quota, scope)
 	if who.count < 0 {
 		amount := multiply(-who.count, each)
@@ -55,10 +55,10 @@ func (l ledger) charge(who asker, quota Name, scope string, each int64) {
 	a.by[who.name] = add(a.by[who.name], amount)
 }
 
-// doubt books machines whose amount is not known. As many running ones of the same sort cancel them.
-func (l ledger) doubt(who asker, quota Name, scope string, reason Reason, message string) {
+// uncounted books machines whose amount is not known. As many running ones of the same sort cancel them.
+func (l ledger) uncounted(who batch, quota Name, scope string, reason Reason, message string) {
 	a := l.account(quota, scope)
-	a.doubts[doubt{reason, message}] += who.count
+	a.gaps[gap{reason, message}] += who.count
 	a.by[who.name] = add(a.by[who.name], who.count)
 }
 
@@ -80,7 +80,7 @@ func (a *account) need(scope string) Need {
 	if a.asked == math.MaxInt64 {
 		need.Amount = a.asked
 	}
-	for cause, machines := range a.doubts {
+	for cause, machines := range a.gaps {
 		if machines > 0 && (need.Reason == "" || cause.message < need.Message) {
 			need.Reason, need.Message = cause.reason, cause.message
 		}

@@ -8,8 +8,13 @@ type MachineInfo struct {
 	// Name is that of the object that asks for the machines.
 	Name     string                `json:"name"`
 	Platform configv1.PlatformType `json:"platform"`
-	// InstanceType is the EC2 instance type, Azure VM size or OpenStack flavor.
+	// InstanceType is the cloud's name for the machine's size. Where sizes have no
+	// names, as on vSphere, it puts VCPUs and MemoryMiB in words.
 	InstanceType string `json:"instanceType"`
+	// VCPUs and MemoryMiB are set if the spec gives its size in numbers.
+	VCPUs     int64 `json:"vCPUs,omitempty"`
+	MemoryMiB int64 `json:"memoryMiB,omitempty"`
+
 	Zone         string `json:"zone,omitempty"`
 	ControlPlane bool   `json:"controlPlane,omitempty"`
 

@@ -25,6 +25,12 @@ func autoscaler(target string, most int) string {
 		spec: {maxReplicas: %d, scaleTargetRef: {kind: MachineSet, name: %s}}}`, most, target)
 }
 
+const topologyCluster = `{apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {name: a}, spec: {topology: {controlPlane: {replicas: 3}}}}`
+
+func kubeadm(spec string) string {
+	return `{apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlane, metadata: {name: k}, spec: {` + spec + `}}`
+}
+
 func TestMachinesCounts(t *testing.T) {
 	const master = `labels: {cluster: x, machine.openshift.io/cluster-api-machine-role: master}`
 	deployment := func(spec string) []string {
@@ -34,6 +40,8 @@ func TestMachinesCounts(t *testing.T) {
 		set := strings.Replace(machineAPISet("a", "replicas: 2, "+spec, m5), "spec: {", "status: {"+status+"}, spec: {", 1)
 		return []string{set, clusterAPI("MachineSet", "a", "replicas: 5,", "AWS"), m5Template}
 	}
+	const ref = "infrastructureRef: {kind: AWSMachineTemplate, name: shape}"
+	const bounds = "annotations: {cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size: '6', " + clusterAPIMax + ": '10'}"
 	// Each want is "name replicas/maximum+surge".
 	for name, test := range map[string]struct {
 		objects []string
@@ -52,6 +60,21 @@ func TestMachinesCounts(t *testing.T) {
 		"a percentage is of the peak": {deployment("rollout: {strategy: {rollingUpdate: {maxSurge: 25%}}},"), "d 4/10+3"},
 		"v1beta1 has its own place":   {deployment("strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 2}},"), "d 4/10+2"},
 		"OnDelete does not surge":     {deployment("rollout: {strategy: {type: OnDelete}},"), "d 4/10+0"},
+
+		"a control plane set has three by default":       {[]string{controlPlaneSet("", "", m5)}, "cluster 3/0+1"},
+		"an autoscaled deployment starts at its minimum": {[]string{clusterAPI("MachineDeployment", "d, "+bounds, "", "AWS"), m5Template}, "d 6/10+1"},
+		"and so does a Cluster API set":                  {[]string{clusterAPI("MachineSet", "s, "+bounds, "", "AWS"), m5Template}, "s 6/10+0"},
+		"a KubeadmControlPlane's machines count through it": {[]string{
+			kubeadm("replicas: 3, machineTemplate: {spec: {" + ref + "}}"), m5Template,
+			`{apiVersion: cluster.x-k8s.io/v1beta2, kind: Machine, metadata: {name: k-1, ownerReferences: [{kind: KubeadmControlPlane, name: k}]}}`,
+			`{apiVersion: cluster.x-k8s.io/v1beta2, kind: Machine, metadata: {name: k-2, labels: {cluster.x-k8s.io/control-plane-name: k}}}`,
+		}, "k 3/0+1"},
+		"a KubeadmControlPlane of v1beta1": {[]string{
+			kubeadm("rolloutStrategy: {rollingUpdate: {maxSurge: 0}}, machineTemplate: {" + ref + "}"), m5Template,
+		}, "k 1/0+0"},
+		"a topology counts through its sets": {[]string{
+			topologyCluster, clusterAPI("MachineDeployment", `d, labels: {topology.cluster.x-k8s.io/owned: "", cluster.x-k8s.io/cluster-name: a}`, "", "AWS"), m5Template,
+		}, "d 1/0+1"},
 
 		"a set's machines count through it": {[]string{
 			machineAPIMachine("a-1, ownerReferences: [{kind: MachineSet, name: a}]"),
@@ -117,7 +140,7 @@ func TestMachinesRefusesWhatItCannotCount(t *testing.T) {
 	}{
 		"no provider spec":     {[]string{machineAPISet("a", "", "null")}, "spec.template.spec.providerSpec.value: Required", nil},
 		"an empty one":         {[]string{machineAPISet("a", "", "{}")}, "providerSpec.value", quota.ErrUnsupported},
-		"a foreign one":        {[]string{machineAPISet("a", "", "{kind: GCPMachineProviderSpec, instanceType: n2}")}, "GCPMachineProviderSpec", quota.ErrUnsupported},
+		"a foreign one":        {[]string{machineAPISet("a", "", "{kind: MoonProviderSpec, instanceType: n2}")}, "MoonProviderSpec", quota.ErrUnsupported},
 		"no size":              {[]string{machineAPISet("a", "", "{kind: AzureMachineProviderSpec}")}, "value.vmSize: Required", nil},
 		"a wrongly typed size": {[]string{machineAPISet("a", "", "{instanceType: m5.xlarge, blockDevices: [{ebs: {volumeSize: big}}]}")}, "blockDevices[0].ebs.volumeSize", nil},
 		"a negative disk":      {[]string{machineAPISet("a", "", "{flavor: large, rootVolume: {diskSize: -5}}")}, "must not be negative", nil},
@@ -131,12 +154,13 @@ func TestMachinesRefusesWhatItCannotCount(t *testing.T) {
 		"a template of another kind":  {[]string{set, template("Azure", "{vmSize: s}")}, `"shape"`, quota.ErrNoTemplate},
 		"a template elsewhere":        {[]string{set, strings.Replace(m5Template, "openshift-cluster-api", "other", 1)}, "same namespace", quota.ErrNoTemplate},
 		"a template with no size":     {[]string{set, template("AWS", "{}")}, `its AWSMachineTemplate "shape": spec.template.spec.instanceType`, nil},
-		"a foreign template":          {[]string{clusterAPI("MachineSet", "a", "", "GCP"), template("GCP", "{}")}, "GCPMachineTemplate", quota.ErrUnsupported},
+		"a foreign template":          {[]string{clusterAPI("MachineSet", "a", "", "Moon"), template("Moon", "{}")}, "MoonMachineTemplate", quota.ErrUnsupported},
 		"a machine pool":              {[]string{clusterAPI("MachinePool", "a", "", "AWS")}, "leave it out", quota.ErrUnsupported},
-		"a misspelt kind":             {[]string{strings.Replace(machineAPISet("a", "", m5), "MachineSet", "MachineSets", 1)}, "check its kind", quota.ErrUnsupported},
+		"a misspelt kind":             {[]string{strings.Replace(machineAPISet("a", "", m5), "MachineSet", "MachineSets", 1)}, "as in MachineSet", quota.ErrUnsupported},
 		"a misspelt Cluster API kind": {[]string{clusterAPI("Deployment", "a", "", "AWS")}, "check its kind", quota.ErrUnsupported},
 		"a misspelt autoscaler":       {[]string{strings.NewReplacer("MachineAutoscaler", "Autoscaler", "name: scaler", "name: a").Replace(autoscaler("b", 9))}, "check its kind", quota.ErrUnsupported},
 		"another control plane":       {[]string{`{apiVersion: controlplane.cluster.x-k8s.io/v1beta1, kind: RKE2ControlPlane, metadata: {name: a}, spec: {machineTemplate: {}}}`}, "leave it out", quota.ErrUnsupported},
+		"a topology on its own":       {[]string{topologyCluster}, "spec.topology", quota.ErrUnsupported},
 		"a misspelt group":            {[]string{`{apiVersion: machines.openshift.io/v1beta1, kind: MachineSet, metadata: {name: a}}`}, "apiVersion", quota.ErrUnsupported},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -158,7 +182,7 @@ func TestMachinesNamesEveryBadObject(t *testing.T) {
 	broken := &machinev1beta1.Machine{}
 	broken.Name, broken.Spec.ProviderSpec.Value = "broken", &runtime.RawExtension{Raw: []byte(`{"kind":`)}
 	_, err := quota.Machines([]runtime.Object{nil, (*machinev1beta1.MachineSet)(nil), &machinev1beta1.MachineSetList{}, broken})
-	for _, want := range []string{"index 0: the object is nil", "index 1: the object is nil", "index 2: a MachineSetList cannot be counted; pass its items", `Machine "broken"`} {
+	for _, want := range []string{"index 0: the object is nil", "index 1: the object is nil", "index 2: it cannot be counted: a MachineSetList", `Machine "broken"`} {
 		assert.ErrorContains(t, err, want)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 
 	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/poolwright/poolwright/internal/jsonpath"
 )
 
 // The quotas of Nova. RAM is in MiB, and members are limited for each group separately.
@@ -39,93 +41,53 @@ const (
 	openStackRules          = 56
 )
 
-type openStackProviderSpec struct {
-	Flavor           string `json:"flavor"`
-	AvailabilityZone string `json:"availabilityZone"`
-	FloatingIP       string `json:"floatingIP"`
-	ServerGroupID    string `json:"serverGroupID"`
-	ServerGroupName  string `json:"serverGroupName"`
-	Networks         []struct {
-		UUID    string         `json:"uuid"`
-		Filter  map[string]any `json:"filter"`
-		Subnets []struct{}     `json:"subnets"`
-	} `json:"networks"`
-	Ports      []struct{} `json:"ports"`
-	RootVolume *struct {
-		VolumeType string `json:"volumeType"`
-		DiskSize   int64  `json:"diskSize"`
-	} `json:"rootVolume"`
-	AdditionalBlockDevices openStackDevices `json:"additionalBlockDevices"`
+var openStackPlatform = platform{
+	readProviderSpec: readOpenStackProviderSpec, readTemplate: readOpenStackTemplate, readFailureDomain: readOpenStackFailureDomain,
+	chargeMachine: (*demand).openStackMachine, chargeCluster: (*demand).openStackCluster,
 }
 
-func (s openStackProviderSpec) info() MachineInfo {
-	ports := len(s.Ports)
-	for _, network := range s.Networks {
+func readOpenStackProviderSpec(spec jsonpath.Node, m *MachineInfo) {
+	ports := len(spec.Items("ports"))
+	for _, network := range spec.Items("networks") {
 		// Subnets share a port only if their network is named.
-		if network.UUID == "" && len(network.Filter) == 0 {
-			ports += max(len(network.Subnets), 1)
+		if network.Text("uuid") == "" && len(network.Child("filter").Fields) == 0 {
+			ports += max(len(network.Items("subnets")), 1)
 		} else {
 			ports++
 		}
 	}
-	var root []Disk
-	if s.RootVolume != nil {
-		root = []Disk{{Type: s.RootVolume.VolumeType, SizeGiB: s.RootVolume.DiskSize}}
-	}
-	return MachineInfo{
-		Platform: configv1.OpenStackPlatformType, InstanceType: s.Flavor, Zone: s.AvailabilityZone, Market: OnDemand,
-		Disks: s.AdditionalBlockDevices.after(root), PublicIP: s.FloatingIP != "", Ports: int32(max(ports, 1)),
-		ServerGroupID: s.ServerGroupID, ServerGroupName: s.ServerGroupName,
-	}
+	m.Ports, m.PublicIP, m.Disks = int32(max(ports, 1)), spec.Text("floatingIP") != "", openStackVolumes(spec)
+	m.ServerGroupID, m.ServerGroupName = spec.Text("serverGroupID"), spec.Text("serverGroupName")
 }
 
-type openStackTemplate struct {
-	Flavor            string     `json:"flavor"`
-	FlavorID          string     `json:"flavorID"`
-	FloatingIPPoolRef *struct{}  `json:"floatingIPPoolRef"`
-	Ports             []struct{} `json:"ports"`
-	ServerGroup       struct {
-		ID     string `json:"id"`
-		Filter struct {
-			Name string `json:"name"`
-		} `json:"filter"`
-	} `json:"serverGroup"`
-	RootVolume             *Disk            `json:"rootVolume"`
-	AdditionalBlockDevices openStackDevices `json:"additionalBlockDevices"`
+func readOpenStackTemplate(spec jsonpath.Node, m *MachineInfo) {
+	m.InstanceType = cmp.Or(spec.Text("flavorID"), m.InstanceType) // the provider prefers the ID
+	m.Ports, m.PublicIP, m.Disks = int32(max(len(spec.Items("ports")), 1)), spec.Has("floatingIPPoolRef"), openStackVolumes(spec)
+	group := spec.Child("serverGroup")
+	m.ServerGroupID, m.ServerGroupName = cmp.Or(group.Text("id"), spec.Text("serverGroupID")), group.Child("filter").Text("name")
 }
 
-func (s openStackTemplate) info() MachineInfo {
-	var root []Disk
-	if s.RootVolume != nil {
-		root = []Disk{*s.RootVolume}
+// openStackVolumes serves both APIs. Of each pair of fields, Machine API's comes first.
+func openStackVolumes(spec jsonpath.Node) []Disk {
+	var disks []Disk
+	if root := spec.Child("rootVolume"); root.Fields != nil {
+		disks = append(disks, Disk{Type: cmp.Or(root.Text("volumeType"), root.Text("type")), SizeGiB: cmp.Or(root.Int("diskSize"), root.Int("sizeGiB"))})
 	}
-	return MachineInfo{
-		Platform: configv1.OpenStackPlatformType, InstanceType: cmp.Or(s.FlavorID, s.Flavor), Market: OnDemand,
-		Disks: s.AdditionalBlockDevices.after(root), PublicIP: s.FloatingIPPoolRef != nil, Ports: int32(max(len(s.Ports), 1)),
-		ServerGroupID: s.ServerGroup.ID, ServerGroupName: s.ServerGroup.Filter.Name,
-	}
-}
-
-type openStackDevices []struct {
-	SizeGiB int64 `json:"sizeGiB"`
-	Storage struct {
-		Type   string `json:"type"`
-		Volume struct {
-			Type string `json:"type"`
-		} `json:"volume"`
-	} `json:"storage"`
-}
-
-func (devices openStackDevices) after(disks []Disk) []Disk {
-	for _, device := range devices {
-		if device.Storage.Type != "Local" {
-			disks = append(disks, Disk{Type: device.Storage.Volume.Type, SizeGiB: device.SizeGiB})
+	for _, device := range spec.Items("additionalBlockDevices") {
+		if storage := device.Child("storage"); storage.Text("type") != "Local" {
+			disks = append(disks, Disk{Type: storage.Child("volume").Text("type"), SizeGiB: device.Int("sizeGiB")})
 		}
 	}
 	return disks
 }
 
-func (d *demand) openStackMachine(who asker, m MachineInfo) {
+func readOpenStackFailureDomain(domain jsonpath.Node, m *MachineInfo) {
+	if len(m.Disks) > 0 {
+		m.Disks[0].Type = cmp.Or(domain.Child("rootVolume").Text("volumeType"), m.Disks[0].Type)
+	}
+}
+
+func (d *demand) openStackMachine(who batch, m MachineInfo) {
 	size := d.instanceType(m.InstanceType)
 	d.charge(who, OpenStackInstances, "", 1)
 	d.chargeSize(who, OpenStackCores, size.VCPUs, m.InstanceType)
@@ -163,16 +125,14 @@ func (d *demand) serverGroups(machines []MachineInfo) {
 	for _, m := range machines {
 		if m.Platform == configv1.OpenStackPlatformType && m.ServerGroupID == "" && !exists[m.ServerGroupName] && d.count(m) > 0 {
 			exists[m.ServerGroupName] = true
-			d.charge(asker{m.Name, 1}, OpenStackServerGroups, "", 1)
+			d.charge(batch{m.Name, 1}, OpenStackServerGroups, "", 1)
 		}
 	}
 }
 
 func (d *demand) openStackCluster(machines []MachineInfo) {
-	if !hasPlatform(machines, configv1.OpenStackPlatformType) {
-		return
-	}
-	who := asker{clusterName, 1}
+	d.serverGroups(machines)
+	who := batch{clusterName, 1}
 	if d.NewCluster {
 		d.charge(who, OpenStackPorts, "", openStackClusterPorts)
 		d.charge(who, OpenStackSecurityGroups, "", openStackSecurityGroups)

@@ -2,51 +2,39 @@ package quota
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/object"
 )
 
-// refuseHiddenMachines keeps a kind that is not read from passing for no machines.
-func refuseHiddenMachines(obj runtime.Object, kind schema.GroupVersionKind) error {
-	name := strings.ToLower(kind.Kind)
-	switch {
-	case strings.HasSuffix(name, "list") && (name == "list" || strings.Contains(name, "machine")):
-		return fmt.Errorf("a %s %w; pass its items", kind.Kind, ErrUnsupported)
-	case slices.Contains([]string{"machine", "machineset", "controlplanemachineset", "machinedeployment", "machinepool", "kubeadmcontrolplane"}, name),
-		describesMachines(obj):
-		return fmt.Errorf("a %s of %s %w; check its kind and apiVersion, or leave it out", kind.Kind, kind.GroupVersion(), ErrUnsupported)
+var (
+	clusterKind  = schema.GroupKind{Group: object.ClusterAPIGroup, Kind: "Cluster"}
+	topologyPath = jsonpath.Parse("spec.topology")
+
+	errTopology = fmt.Errorf("the machines of its spec.topology %w; pass the control plane and MachineDeployments "+
+		"that Cluster API makes from it, or leave it out", ErrUnsupported)
+)
+
+// refuseOtherMachines keeps what asks for machines in a way that is not read, as a
+// MachinePool or another provider's control plane does, from passing for no machines.
+func refuseOtherMachines(obj runtime.Object, id object.ID) error {
+	_, namesake := rank[id.Kind]
+	if namesake || strings.HasSuffix(id.Kind, object.MachinePool.Kind) && id.Group != object.InfrastructureGroup || refersToMachines(obj) {
+		return fmt.Errorf("a %s of %s %w; check its kind and apiVersion, or leave it out", id.Kind, id.Group, ErrUnsupported)
 	}
 	return nil
 }
 
-// machinePaths give away a misspelt kind, and one that is newer than this package.
-var machinePaths = [][]string{
-	{"spec", "providerSpec"},
-	{"spec", "template", "spec", "providerSpec"},
-	{"spec", "template", "machines_v1beta1_machine_openshift_io"},
-	{"spec", "template", "spec", "infrastructureRef"},
-	{"spec", "machineTemplate"},
-}
+var (
+	machineTemplatePath = jsonpath.Parse("spec.machineTemplate")
+	referredKinds       = jsonpath.AnyOf("spec.infrastructureRef.kind", "spec.scaleTargetRef.kind")
+)
 
-func describesMachines(obj runtime.Object) bool {
+func refersToMachines(obj runtime.Object) bool {
 	read, err := object.Read(obj)
-	if err != nil {
-		return false
-	}
-	// A Cluster has an infrastructureRef too, and a pod autoscaler a scaleTargetRef.
-	for _, key := range []string{"infrastructureRef", "scaleTargetRef"} {
-		if kind, _, _ := unstructured.NestedString(read.Object, "spec", key, "kind"); strings.Contains(kind, machineKind) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(machinePaths, func(path []string) bool {
-		_, found, _ := unstructured.NestedFieldNoCopy(read.Object, path...)
-		return found
-	})
+	return err == nil && (machineTemplatePath.Get(read.Object) != nil || strings.Contains(referredKinds.Text(read.Object), "Machine"))
 }

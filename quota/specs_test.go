@@ -79,7 +79,7 @@ func TestFailureDomainWinsOverTheTemplatesZone(t *testing.T) {
 	assert.Equal(t, "3", got[0].Zone)
 }
 
-func TestControlPlaneSetIsDealtToItsFailureDomains(t *testing.T) {
+func TestControlPlaneSetIsSpreadOverItsFailureDomains(t *testing.T) {
 	type part struct {
 		zone            string
 		replicas, surge int32
@@ -102,7 +102,9 @@ func TestControlPlaneSetIsDealtToItsFailureDomains(t *testing.T) {
 	assert.Equal(t, []quota.Disk{{Type: "ssd", SizeGiB: 100}, {Type: "hdd", SizeGiB: 100}}, append(got[0].Disks, got[1].Disks...))
 }
 
-func TestAFlavorIsFoundByItsID(t *testing.T) {
-	machines := read(t, clusterAPI("MachineSet", "a", "replicas: 2,", "OpenStack"), template("OpenStack", `{flavorID: "42"}`))
-	assert.EqualValues(t, 16, amounts(t, machines, sized)["cores"])
+func TestAFlavorIsReadInEveryTemplateVersion(t *testing.T) {
+	for _, spec := range []string{`{flavor: large}`, `{flavor: small, flavorID: "42"}`, `{flavor: {id: "42"}}`, `{flavor: {filter: {name: large}}}`} {
+		machines := read(t, clusterAPI("MachineSet", "a", "replicas: 2,", "OpenStack"), template("OpenStack", spec))
+		assert.EqualValues(t, 16, amounts(t, machines, sized)["cores"], spec)
+	}
 }

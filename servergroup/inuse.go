@@ -2,32 +2,20 @@ package servergroup
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
-	"github.com/poolwright/poolwright/internal/decode"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/object"
 )
-
-// machineSpecs says where each kind keeps the spec that can name a group.
-var machineSpecs = map[schema.GroupKind]string{
-	{Group: object.MachineAPIGroup, Kind: "Machine"}:                      "spec.providerSpec.value",
-	{Group: object.MachineAPIGroup, Kind: "MachineSet"}:                   "spec.template.spec.providerSpec.value",
-	{Group: object.MachineAPIGroup, Kind: "ControlPlaneMachineSet"}:       "spec.template.machines_v1beta1_machine_openshift_io.spec.providerSpec.value",
-	{Group: object.InfrastructureGroup, Kind: "OpenStackMachine"}:         "spec",
-	{Group: object.InfrastructureGroup, Kind: "OpenStackServer"}:          "spec",
-	{Group: object.InfrastructureGroup, Kind: "OpenStackMachineTemplate"}: "spec.template.spec",
-}
 
 // InUse returns the filters with which live objects name server groups, sorted
 // and without repeats, for [Options.InUse].
@@ -51,51 +39,41 @@ func InUse[T runtime.Object](objects []T) ([]Filter, error) {
 	}), nil
 }
 
+var (
+	// serverKind is what Cluster API makes for each OpenStackMachine, and for a bastion.
+	serverKind = schema.GroupKind{Group: object.InfrastructureGroup, Kind: "OpenStackServer"}
+
+	serverSpecPath = jsonpath.Keys("spec")
+	resolvedPath   = jsonpath.Parse("status.resolved")
+)
+
 func filtersOf(obj runtime.Object) ([]Filter, error) {
-	kind, err := object.KindOf(obj)
+	id, err := object.Identify(obj)
+	path := id.MachineSpecPath()
+	if id.GroupKind == serverKind {
+		path = serverSpecPath
+	}
+	if err != nil || path == nil || id.IsClusterAPI() && !strings.HasPrefix(id.Kind, "OpenStack") {
+		return nil, err
+	}
+	view, err := object.Open(obj)
 	if err != nil {
 		return nil, err
 	}
-	if strings.HasSuffix(kind.Kind, "List") {
-		return nil, fmt.Errorf("a %s cannot be read; pass its items", kind.Kind)
-	}
-	spec, holdsMachines := machineSpecs[kind.GroupKind()]
-	if !holdsMachines {
-		return nil, nil
-	}
-	read, err := object.Read(obj)
-	if err != nil {
-		return nil, err
-	}
-	var filters []Filter
-	for _, path := range []string{spec, "status.resolved"} {
-		found, err := filtersAt(read, strings.Split(path, "."))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", object.Describe(read), err)
-		}
-		filters = append(filters, found...)
+	var errs field.ErrorList
+	root := jsonpath.Root(view.Content, nil, &errs)
+	filters := slices.Concat(filtersIn(root.At(path).AnyCase()), filtersIn(root.At(resolvedPath)))
+	if len(errs) > 0 {
+		return nil, fmt.Errorf("%s: %w", id, check.Join(errs))
 	}
 	return filters, nil
 }
 
-// filtersAt reads every spelling that either API has had.
-func filtersAt(obj *unstructured.Unstructured, path []string) ([]Filter, error) {
-	value, _, err := unstructured.NestedFieldNoCopy(obj.Object, path...)
-	if err != nil || value == nil {
-		return nil, err
+// filtersIn reads every spelling that either API has had.
+func filtersIn(spec jsonpath.Node) []Filter {
+	group := spec.Child("serverGroup")
+	return []Filter{
+		{ID: spec.Text("serverGroupID"), Name: spec.Text("serverGroupName")},
+		{ID: group.Text("id"), Name: group.Child("filter").Text("name")},
 	}
-	raw, err := json.Marshal(value)
-	if err != nil {
-		return nil, err
-	}
-	var spec struct {
-		ID    string `json:"serverGroupID"`
-		Name  string `json:"serverGroupName"`
-		Group struct {
-			ID     string `json:"id"`
-			Filter Filter `json:"filter"`
-		} `json:"serverGroup"`
-	}
-	_, errs := decode.JSON(raw, &spec, field.NewPath(path[0], path[1:]...))
-	return []Filter{{ID: spec.ID, Name: spec.Name}, {ID: spec.Group.ID, Name: spec.Group.Filter.Name}}, check.Join(errs)
 }

@@ -8,21 +8,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/object"
 )
 
-// amiPaths are those of a Machine, a MachineSet, a ControlPlaneMachineSet, an
-// AWSMachine and an AWSMachineTemplate.
-var amiPaths = [][]string{
-	{"spec", "providerSpec", "value", "ami", "id"},
-	{"spec", "template", "spec", "providerSpec", "value", "ami", "id"},
-	{"spec", "template", "machines_v1beta1_machine_openshift_io", "spec", "providerSpec", "value", "ami", "id"},
-	{"spec", "ami", "id"},
-	{"spec", "template", "spec", "ami", "id"},
-}
+var amiIDPath = jsonpath.Parse("ami.id").AnyCase()
 
 // AMIs returns the sorted IDs of the AMIs that Machine API objects and Cluster API
 // templates name, for [Client.AMIOwners]. It makes no call. The objects can be
@@ -30,14 +22,12 @@ var amiPaths = [][]string{
 func AMIs[T runtime.Object](objects []T) ([]string, error) {
 	var ids []string
 	for i, obj := range objects {
-		read, err := object.Read(obj)
+		view, err := object.Open(obj)
 		if err != nil {
 			return nil, fmt.Errorf("the object at index %d: %w", i, err)
 		}
-		for _, path := range amiPaths {
-			if id, _, _ := unstructured.NestedString(read.Object, path...); id != "" {
-				ids = append(ids, id)
-			}
+		if id := amiIDPath.Text(view.MachineSpec()); id != "" {
+			ids = append(ids, id)
 		}
 	}
 	slices.Sort(ids)

@@ -53,7 +53,7 @@ func TestFlagsReachTheDecision(t *testing.T) {
 	for row, args := range map[string][]string{
 		`demo-aws +Skipped +Downgrade`:                {"-known-stream", newer},
 		`demo-worker-1 +Skipped +UnknownArchitecture`: {"-multi-arch"},
-		`demo-worker-1 +Skipped +NotInStream`:         {"-arch", "aarch64"},
+		`demo-worker-1 +Skipped .*plane.s arm64`:      {"-arch", "aarch64"},
 		`demo-worker-1 +Skipped +UnsupportedPlatform`: {"-azure-stack"},
 		`demo-aws +Skipped .*Windows license`:         {"-ami-owner", "ami-0123456789abcdef0=531415883065", "-windows-license-ami", "ami-0123456789abcdef0"},
 	} {
@@ -80,7 +80,7 @@ func TestWhatIsOverlookedGetsAWarning(t *testing.T) {
 	for input, want := range map[string]string{
 		string(sampleObjects) + template: "",
 		"":                               "warning: standard input holds no objects\n",
-		strings.Replace(string(sampleObjects), "kind: MachineSet", "kind: machineset", 2): `warning: ignoring objects of kind "machineset.machine.openshift.io", which is no set of machines` + "\n",
+		string(sampleObjects) + "\n---\n{apiVersion: v1, kind: Secret}": `warning: ignoring objects of kind "Secret", which is no set of machines` + "\n",
 	} {
 		var warnings bytes.Buffer
 		require.NoError(t, run([]string{"-stream", "stream.json", "-"}, cli.Streams{In: strings.NewReader(input), Out: io.Discard, Err: &warnings}))

@@ -14,7 +14,7 @@ var setKinds = []string{
 	"MachineSet.cluster.x-k8s.io", "MachineDeployment.cluster.x-k8s.io",
 }
 
-// warnOfOverlooked keeps a failed export, or a set with a misspelled kind, from passing for up to date.
+// warnOfOverlooked keeps a failed export, or an export of the wrong kind, from passing for up to date.
 func warnOfOverlooked(s cli.Streams, file string, objects []runtime.Object) {
 	if len(objects) == 0 {
 		s.Notef("warning: %s holds no objects", cli.Label(file))

@@ -27,22 +27,22 @@ type Evidence struct {
 // means that they conflict or name an unknown one: refuse or skip the set.
 func (s *Spec) Architecture(evidence Evidence) (machineset.Architecture, error) {
 	type witness struct {
-		what string
-		says machineset.Architecture
+		what, name string
+		says       machineset.Architecture
 	}
-	annotation := witness{what: "its annotation " + names.CapacityLabels}
+	annotation := witness{what: "its annotation ", name: names.CapacityLabels}
 	if name := names.CapacityArchitecture(evidence.Annotations); name != "" {
 		var err error
 		if annotation.says, err = machineset.ParseArchitecture(name); err != nil {
-			return "", fmt.Errorf("%s has an %w", annotation.what, err)
+			return "", fmt.Errorf("its annotation %s has an %w", annotation.name, err)
 		}
 	}
 	typeName := s.InstanceType.Text(evidence.Spec)
-	instanceType := witness{"its instance type " + typeName, evidence.OfType}
+	instanceType := witness{"its instance type ", typeName, evidence.OfType}
 	if instanceType.says == "" {
 		instanceType.says = s.Cloud.ArchitectureOfType(typeName)
 	}
-	image := witness{"its image", evidence.OfImage}
+	image := witness{"its image", "", evidence.OfImage}
 	if image.says == "" {
 		image.says = ArchitectureOfImage(s.ImageName.Text(evidence.Spec))
 	}
@@ -52,7 +52,8 @@ func (s *Spec) Architecture(evidence Evidence) (machineset.Architecture, error) 
 		if first.says == "" {
 			first = next
 		} else if next.says != "" && next.says != first.says {
-			return "", fmt.Errorf("%s is for %s, but %s is for %s; correct the one that is wrong", first.what, first.says, next.what, next.says)
+			return "", fmt.Errorf("%s is for %s, but %s is for %s; correct the one that is wrong",
+				first.what+first.name, first.says, next.what+next.name, next.says)
 		}
 	}
 	return first.says, nil

@@ -27,12 +27,15 @@ const (
 
 // Labels of Cluster API objects and of Nodes.
 const (
-	ClusterAPIClusterLabel    = "cluster.x-k8s.io/cluster-name"
-	ClusterAPISetLabel        = "cluster.x-k8s.io/set-name"
-	ClusterAPIDeploymentLabel = "cluster.x-k8s.io/deployment-name"
-	NodeRolePrefix            = "node-role.kubernetes.io/"
-	WorkerRoleLabel           = NodeRolePrefix + "worker"
-	ArchitectureLabel         = "kubernetes.io/arch"
+	ClusterAPIClusterLabel          = "cluster.x-k8s.io/cluster-name"
+	ClusterAPISetLabel              = "cluster.x-k8s.io/set-name"
+	ClusterAPIDeploymentLabel       = "cluster.x-k8s.io/deployment-name"
+	ClusterAPIControlPlaneLabel     = "cluster.x-k8s.io/control-plane"
+	ClusterAPIControlPlaneNameLabel = "cluster.x-k8s.io/control-plane-name"
+	ClusterAPITopologyLabel         = "topology.cluster.x-k8s.io/owned"
+	NodeRolePrefix                  = "node-role.kubernetes.io/"
+	WorkerRoleLabel                 = NodeRolePrefix + "worker"
+	ArchitectureLabel               = "kubernetes.io/arch"
 )
 
 // Annotations that tell the cluster autoscaler what a set's next Node would be like.

@@ -1,7 +1,7 @@
 package object
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -29,7 +29,7 @@ type ID struct {
 }
 
 // String names the object for a message, as in `MachineSet "demo-worker-a"`.
-func (id ID) String() string { return fmt.Sprintf("%s %q", id.Kind, id.Name) }
+func (id ID) String() string { return id.Kind + " " + strconv.Quote(id.Name) }
 
 // Named returns the ID of another object of the same kind and namespace.
 func (id ID) Named(name string) ID {

@@ -2,53 +2,41 @@ package machinesettest
 
 import (
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/object"
 )
 
-type objectID struct {
-	schema.GroupKind
-	namespace, name string
+// idOf is for objects that have been read once, and so have a kind.
+func idOf(obj *unstructured.Unstructured) object.ID {
+	id, _ := object.Identify(obj)
+	return id
 }
 
-func idOf(obj *unstructured.Unstructured) objectID {
-	return objectID{obj.GroupVersionKind().GroupKind(), obj.GetNamespace(), obj.GetName()}
-}
-
-func indexOf(objects []*unstructured.Unstructured, id objectID) int {
+func indexOf(objects []*unstructured.Unstructured, id object.ID) int {
 	// The name is much cheaper to read than the rest.
-	return slices.IndexFunc(objects, func(obj *unstructured.Unstructured) bool { return obj.GetName() == id.name && idOf(obj) == id })
+	return slices.IndexFunc(objects, func(obj *unstructured.Unstructured) bool { return obj.GetName() == id.Name && idOf(obj) == id })
 }
 
 func without(objects []*unstructured.Unstructured, i int) []*unstructured.Unstructured {
 	return slices.Concat(objects[:i], objects[i+1:])
 }
 
-func isSet(obj *unstructured.Unstructured) bool {
-	return obj.GetKind() == "MachineSet" || obj.GetKind() == "MachineDeployment"
+func isSet(obj *unstructured.Unstructured) bool { return idOf(obj).IsSet() }
+
+func isTemplate(obj *unstructured.Unstructured) bool { return idOf(obj).IsTemplate() }
+
+func viewOf(obj *unstructured.Unstructured) object.View {
+	return object.View{ID: idOf(obj), Content: obj.Object}
 }
 
-func isTemplate(obj *unstructured.Unstructured) bool {
-	return idOf(obj).Group == object.InfrastructureGroup && strings.HasSuffix(obj.GetKind(), "MachineTemplate")
-}
+func templateOf(set *unstructured.Unstructured) object.ID { return viewOf(set).Template() }
 
-// referent follows a reference of kind and name, at a path, to an object of a group in the same namespace.
-func referent(obj *unstructured.Unstructured, group string, path ...string) objectID {
-	text := func(key string) string {
-		value, _, _ := unstructured.NestedString(obj.Object, append(slices.Clip(path), key)...)
-		return value
-	}
-	return objectID{schema.GroupKind{Group: group, Kind: text("kind")}, obj.GetNamespace(), text("name")}
-}
-
-func templateOf(set *unstructured.Unstructured) objectID {
-	return referent(set, object.InfrastructureGroup, "spec", "template", "spec", "infrastructureRef")
-}
-
-func targetOf(autoscaler *unstructured.Unstructured) objectID {
-	return referent(autoscaler, object.MachineAPIGroup, "spec", "scaleTargetRef")
+func targetOf(autoscaler *unstructured.Unstructured) object.ID {
+	ref := jsonpath.Parse("spec.scaleTargetRef")
+	kind := schema.GroupKind{Group: object.MachineAPIGroup, Kind: ref.Child("kind").Text(autoscaler.Object)}
+	return object.ID{GroupKind: kind, Namespace: autoscaler.GetNamespace(), Name: ref.Child("name").Text(autoscaler.Object)}
 }

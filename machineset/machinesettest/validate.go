@@ -17,9 +17,9 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/decode"
 	"github.com/poolwright/poolwright/internal/object"
-	"github.com/poolwright/poolwright/internal/providerspec"
 )
 
 // Validate returns every way in which objects, such as a Result's, are not fit to
@@ -38,6 +38,9 @@ func Validate[T runtime.Object](objects []T) error {
 	all := make([]*unstructured.Unstructured, 0, len(objects))
 	for i, obj := range objects {
 		read, err := object.Copy(obj)
+		if err == nil {
+			_, err = object.Identify(obj)
+		}
 		if err == nil && obj.GetObjectKind().GroupVersionKind() != read.GroupVersionKind() {
 			err = errors.New("the object lacks apiVersion or kind; set both")
 		}
@@ -74,14 +77,13 @@ func validate(obj *unstructured.Unstructured, others []*unstructured.Unstructure
 	case isSet(obj):
 		errs = append(errs, validateSet(obj, others)...)
 	case isTemplate(obj):
-		if spec, _, _ := unstructured.NestedMap(obj.Object, "spec", "template", "spec"); len(spec) == 0 {
+		if len(viewOf(obj).MachineSpec()) == 0 {
 			errs = append(errs, field.Required(machinePath, ""))
 		}
-	case obj.GetKind() == "MachineAutoscaler":
+	case idOf(obj).IsAutoscaler():
 		errs = append(errs, validateAutoscaler(obj, others)...)
-	case obj.GetKind() == "Machine" && idOf(obj).Group == object.MachineAPIGroup:
-		value, _, _ := unstructured.NestedMap(obj.Object, "spec", "providerSpec", "value")
-		errs = append(errs, validateProviderSpec(value, specPath.Child("providerSpec", "value"))...)
+	case idOf(obj).GroupKind == object.MachineAPIMachine:
+		errs = append(errs, validateProviderSpec(viewOf(obj).MachineSpec(), idOf(obj).MachineSpecPath().Field())...)
 	}
 	// Labels come from maps, so their faults would be in any order.
 	slices.SortStableFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
@@ -120,7 +122,7 @@ func validateAutoscaler(autoscaler *unstructured.Unstructured, others []*unstruc
 		errs = append(errs, field.Invalid(specPath.Child("maxReplicas"), spec.Max, "must be at least 1, and at least minReplicas"))
 	}
 	if target := targetOf(autoscaler); indexOf(others, target) < 0 {
-		errs = append(errs, field.NotFound(specPath.Child("scaleTargetRef", "name"), target.name))
+		errs = append(errs, field.NotFound(specPath.Child("scaleTargetRef", "name"), target.Name))
 	}
 	return errs
 }
@@ -130,7 +132,7 @@ func validateProviderSpec(value map[string]any, path *field.Path) field.ErrorLis
 		return field.ErrorList{field.Required(path, "")}
 	}
 	var typed any
-	switch kind, _ := value["kind"].(string); providerspec.Platform(kind) {
+	switch cloud.OfProviderSpec(value).Cloud.Platform {
 	case configv1.AWSPlatformType:
 		typed = &machinev1beta1.AWSMachineProviderConfig{}
 	case configv1.AzurePlatformType:

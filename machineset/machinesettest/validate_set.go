@@ -49,7 +49,7 @@ func validateSet(set *unstructured.Unstructured, others []*unstructured.Unstruct
 		return append(errs, validateProviderSpec(machine.ProviderSpec.Value, machinePath.Child("providerSpec", "value"))...)
 	}
 	if template := templateOf(set); indexOf(others, template) < 0 {
-		errs = append(errs, field.NotFound(machinePath.Child("infrastructureRef", "name"), template.name))
+		errs = append(errs, field.NotFound(machinePath.Child("infrastructureRef", "name"), template.Name))
 	}
 	return append(errs, validateBounds(set.GetAnnotations())...)
 }
@@ -69,7 +69,7 @@ func validateSelector(set *unstructured.Unstructured, spec setSpec, others []*un
 	}
 	id := idOf(set)
 	for _, other := range others {
-		if rival := idOf(other); rival.GroupKind != id.GroupKind || rival.namespace != id.namespace || rival.name == id.name {
+		if rival := idOf(other); rival.GroupKind != id.GroupKind || rival.Namespace != id.Namespace || rival.Name == id.Name {
 			continue
 		}
 		if theirs, _, _ := unstructured.NestedStringMap(other.Object, "spec", "template", "metadata", "labels"); selector.Matches(labels.Set(theirs)) {
