@@ -47,6 +47,9 @@ var (
 		"machineset/azure",
 		"machineset/gcp",
 		"machineset/openstack",
+		"machineset/ibmcloud",
+		"machineset/nutanix",
+		"machineset/vsphere",
 	}
 	lightPackages = append([]string{
 		"machineset", "servergroup", "updates", "conversion", "bootimage", "quota",
@@ -73,6 +76,9 @@ var importRules = map[string]importRule{
 	"machineset/azure":         light("machineset"),
 	"machineset/gcp":           light("machineset"),
 	"machineset/openstack":     light("machineset", "servergroup"),
+	"machineset/vsphere":       light("machineset"),
+	"machineset/nutanix":       light("machineset"),
+	"machineset/ibmcloud":      light("machineset"),
 	"machineset/platform":      light(append(cloudPackages, "machineset")...),
 	"machineset/installconfig": light(append(cloudPackages, "machineset", "machineset/platform")...),
 	"machineset/plan":          light("machineset"),

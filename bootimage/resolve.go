@@ -59,7 +59,8 @@ type ResolveOptions struct {
 //  2. The image in the pool's OS stream, for its architecture (amd64 if neither
 //     it nor its instance type says): the region's AMI, the Azure Marketplace image
 //     of the newest generation that its size boots, the OpenStack disk with its
-//     name in Glance, or the GCP image.
+//     name in Glance, or the GCP image. On vSphere, Nutanix and IBM Cloud it is only
+//     the download's URL, and machines boot the cluster's import of it.
 //  3. On Azure, if the query has a subscription and a resource group, the image
 //     uploaded for the cluster, with the URL of the stream's VHD.
 //
@@ -95,7 +96,10 @@ func Resolve(streams *Streams, query machineset.ImageQuery, options ResolveOptio
 	case configv1.GCPPlatformType:
 		return in.gcpImage()
 	}
-	return Resolution{}, fmt.Errorf("%w: platform %q is not AWS, Azure, GCP or OpenStack; name the pool's image", ErrInvalidQuery, query.Platform)
+	if disk, ok := importedDisks[query.Platform]; ok {
+		return in.imported(disk)
+	}
+	return Resolution{}, fmt.Errorf("%w: stream metadata is not read for platform %q; name the pool's image", ErrInvalidQuery, query.Platform)
 }
 
 func resolveOpenStack(in lookup, infraID string, hosted bool) (Resolution, error) {

@@ -127,7 +127,7 @@ func TestResolveRefusesBadQueries(t *testing.T) {
 		query   query
 		options choices
 	}{
-		`platform "VSphere"`:            {query: query{Platform: "VSphere"}},
+		`platform "PowerVS"`:            {query: query{Platform: "PowerVS"}},
 		"set Region":                    {query: query{Platform: "AWS"}},
 		`unknown architecture "riscv"`:  {query: query{Platform: "GCP", Architecture: "riscv"}},
 		`unknown variant "free"`:        {query{Platform: "Azure"}, choices{Variant: "free"}},

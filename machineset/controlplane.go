@@ -19,7 +19,7 @@ import (
 // ControlPlane is a built control plane.
 type ControlPlane struct {
 	Machines []*machinev1beta1.Machine
-	// Set is nil for a single machine, which no ControlPlaneMachineSet can manage.
+	// Set is nil where no ControlPlaneMachineSet can manage the machines: for a single one, and on IBM Cloud.
 	Set *machinev1.ControlPlaneMachineSet
 
 	// Secrets, ServerGroups and Warnings are as in [Result].
@@ -75,7 +75,7 @@ func BuildControlPlane(pool Pool, provider ControlPlaneProvider, options Options
 		})
 		plane.ServerGroups = joinServerGroup(plane.ServerGroups, placement.ServerGroup, 1)
 	}
-	if len(plane.Machines) > 1 {
+	if len(plane.Machines) > 1 && !layout.MachinesOnly {
 		plane.Set = newControlPlaneSet(pool, layout)
 	}
 	return plane, nil
@@ -119,7 +119,7 @@ func (p Pool) validateAsControlPlane(path *field.Path) field.ErrorList {
 
 func (l ControlPlaneLayout) validate(request Request) field.ErrorList {
 	errs := l.Layout.validate(request)
-	if !isJSONObject(l.ProviderSpec) {
+	if !l.MachinesOnly && !isJSONObject(l.ProviderSpec) {
 		errs = append(errs, field.InternalError(request.Path, fmt.Errorf("the provider's control plane template %w", errNoProviderSpec)))
 	}
 	return errs

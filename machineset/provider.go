@@ -67,6 +67,9 @@ type ControlPlaneLayout struct {
 	FailureDomains *machinev1.FailureDomains
 	// ProviderSpec is the machines' spec without what FailureDomains supplies.
 	ProviderSpec json.RawMessage
+	// MachinesOnly says that ControlPlaneMachineSets do not support the platform.
+	// FailureDomains and ProviderSpec are then not read.
+	MachinesOnly bool
 }
 
 // Placement is a pool's machines in one failure domain.

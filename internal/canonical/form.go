@@ -26,7 +26,12 @@ func (r *rule) reduce(value any) any {
 		return r.reduceObject(v)
 	case []any:
 		return r.reduceList(v)
-	case nil, string, bool:
+	case string:
+		if r.quantity {
+			return bytesOf(v)
+		}
+		return value
+	case nil, bool:
 		return value
 	}
 	value = number(value)

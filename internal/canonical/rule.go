@@ -13,6 +13,7 @@ type Table struct {
 	Unordered  []string       // lists whose order means nothing
 	Verbatim   []string       // maps of the user's own keys, where an empty value counts
 	Text       []string       // strings that people also write as numbers
+	Quantities []string       // Kubernetes quantities, where 2048Mi is 2Gi
 	AnyCase    []string       // keys that people also write in another letter case
 	Generated  []string       // top-level keys that a webhook fills at random when unset
 	Defaults   map[string]any // what a server writes when there is no value; numbers are int64
@@ -27,7 +28,7 @@ type Table struct {
 
 // A rule is what a table says about one place in a spec.
 type rule struct {
-	ignored, meaningful, unordered, verbatim, text, anyCase bool
+	ignored, meaningful, unordered, verbatim, text, quantity, anyCase bool
 
 	byDefault any
 	fields    map[string]*rule
@@ -63,6 +64,7 @@ func (t Table) Compile() Rules {
 	mark(t.Unordered, func(r *rule) { r.unordered = true })
 	mark(t.Verbatim, func(r *rule) { r.verbatim = true })
 	mark(t.Text, func(r *rule) { r.text = true })
+	mark(t.Quantities, func(r *rule) { r.quantity = true })
 	mark(t.AnyCase, func(r *rule) { r.anyCase = true })
 	for path, value := range t.Defaults {
 		root.at(path).byDefault = value

@@ -1,7 +1,6 @@
 package cloud
 
 import (
-	"fmt"
 	"path"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/poolwright/poolwright/internal/canonical"
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/merge"
+	"github.com/poolwright/poolwright/internal/names"
 )
 
 // A Spec gives the meaning of one kind of machine spec: a Machine API provider spec,
@@ -99,7 +99,7 @@ func (s *Spec) TypeOf(spec map[string]any) string {
 		return name
 	}
 	if size := s.Sizes.Of(spec); size.VCPUs > 0 || size.MemoryMiB > 0 {
-		return fmt.Sprintf("%d vCPUs, %d MiB", size.VCPUs, size.MemoryMiB)
+		return names.Size(size.VCPUs, size.MemoryMiB)
 	}
 	return ""
 }

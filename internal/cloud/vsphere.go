@@ -1,9 +1,14 @@
 package cloud
 
 import (
+	"strings"
+
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/poolwright/poolwright/internal/canonical"
 	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/merge"
+	"github.com/poolwright/poolwright/internal/vcenter"
 )
 
 // VSphere is VMware vSphere. No set names its failure domain, so it is known by its site.
@@ -21,9 +26,33 @@ var VSphere = register(Cloud{
 			jsonpath.AnyOf("workspace.server"), jsonpath.AnyOf("workspace.datacenter"), jsonpath.AnyOf("workspace.datastore"),
 			jsonpath.AnyOf("workspace.resourcePool"), jsonpath.AnyOf("workspace.vmGroup"),
 		},
-		Subnet: jsonpath.AnyOf("network.devices[0].networkName"),
-		Image:  jsonpath.AnyOf("template"),
-		Merge:  usualMerge,
+		Subnet:    jsonpath.AnyOf("network.devices[0].networkName"),
+		Image:     jsonpath.AnyOf("template"),
+		Canonical: vSphereTable.Compile(),
+		Merge:     merge.Rules{Subjects: []string{"name"}},
 	},
 	ControlPlane: ControlPlaneDomains{Key: "vsphere", Zone: jsonpath.AnyOf("name")},
 })
+
+var vSphereTable = canonical.Table{
+	Ignored:   envelope,
+	Unordered: []string{"tagIDs"},
+	Defaults:  map[string]any{"cloneMode": "fullClone"},
+	Finish: func(form map[string]any) {
+		if cores, ok := form["numCoresPerSocket"].(int64); ok && form["numCPUs"] == cores {
+			delete(form, "numCoresPerSocket") // one socket, which is what no value means
+		}
+		workspace, _ := form["workspace"].(map[string]any)
+		respell := func(key string, spell func(string) string) {
+			if text, ok := workspace[key].(string); ok {
+				workspace[key] = spell(text)
+			}
+		}
+		respell("server", strings.ToLower)
+		respell("datacenter", func(name string) string { return strings.Trim(name, "/") })
+		datacenter, _ := workspace["datacenter"].(string)
+		for key, folder := range map[string]string{"datastore": vcenter.Datastores, "resourcePool": vcenter.Hosts, "folder": vcenter.VMs} {
+			respell(key, func(name string) string { return vcenter.Path(datacenter, folder, name) })
+		}
+	},
+}

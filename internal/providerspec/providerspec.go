@@ -18,6 +18,9 @@ const (
 	AzureKind     = "AzureMachineProviderSpec"
 	OpenStackKind = "OpenstackProviderSpec"
 	GCPKind       = "GCPMachineProviderSpec"
+	VSphereKind   = "VSphereMachineProviderSpec"
+	NutanixKind   = "NutanixMachineProviderConfig"
+	IBMCloudKind  = "IBMCloudMachineProviderSpec"
 )
 
 // Platform returns the platform of a provider spec's kind or a Cluster API
@@ -32,6 +35,12 @@ func Platform(kind string) configv1.PlatformType {
 		return configv1.OpenStackPlatformType
 	case GCPKind, "GCPMachineTemplate":
 		return configv1.GCPPlatformType
+	case VSphereKind:
+		return configv1.VSpherePlatformType
+	case NutanixKind:
+		return configv1.NutanixPlatformType
+	case IBMCloudKind:
+		return configv1.IBMCloudPlatformType
 	}
 	return ""
 }

@@ -24,8 +24,8 @@ const (
 	gateClusterAPI configv1.FeatureGateName = "ClusterAPIMachineManagement"
 )
 
-// previewGates are all the gates that concern machines; the preview feature sets
-// turn every one on. Keeping the list here spares importers openshift/api's features package.
+// previewGates concern machines and are reported for any platform; the preview feature
+// sets turn every one on. Keeping the list here spares importers openshift/api's features package.
 var previewGates = []configv1.FeatureGateName{
 	gateDedicatedHosts, gateAWSDualStack, gateAzureDualStack, gateAzureMultiDisk,
 	gateClusterAPI + "AWS", gateClusterAPI + "Azure", gateClusterAPI + "GCP", gateClusterAPI + "OpenStack",
@@ -72,7 +72,20 @@ func (p *parser) readCustomGates() {
 		}
 		enabled[configv1.FeatureGateName(strings.TrimSpace(name))] = on
 	}
+	p.customGates = enabled
 	p.config.FeatureGates = slices.DeleteFunc(slices.Clone(previewGates), func(gate configv1.FeatureGateName) bool { return !enabled[gate] })
+}
+
+// addGates adds those of one platform's own gates that the feature set turns on.
+func (p *parser) addGates(onByDefault bool, gates ...configv1.FeatureGateName) {
+	set := p.file.FeatureSet
+	preview := set == configv1.TechPreviewNoUpgrade || set == configv1.DevPreviewNoUpgrade
+	for _, gate := range gates {
+		if preview || p.customGates[gate] || onByDefault && set != configv1.CustomNoUpgrade {
+			p.config.FeatureGates = append(p.config.FeatureGates, gate)
+		}
+	}
+	slices.Sort(p.config.FeatureGates)
 }
 
 func (p *parser) enabled(gate configv1.FeatureGateName) bool {

@@ -11,7 +11,7 @@ import (
 const defaultsKey = "defaultMachinePlatform"
 
 // mergedByField names the boot disk, and GCP's key for it.
-var mergedByField = []string{"rootVolume", "osDisk", "encryptionKey", "kmsKey"}
+var mergedByField = []string{"rootVolume", "osDisk", "bootVolume", "encryptionKey", "kmsKey"}
 
 // inherit fills what is empty in a pool's cloud half from defaultMachinePlatform.
 // Lists and blocks are taken whole, except for those in mergedByField.

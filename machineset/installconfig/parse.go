@@ -18,8 +18,11 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/gcp"
+	"github.com/poolwright/poolwright/machineset/ibmcloud"
+	"github.com/poolwright/poolwright/machineset/nutanix"
 	"github.com/poolwright/poolwright/machineset/openstack"
 	"github.com/poolwright/poolwright/machineset/platform"
+	"github.com/poolwright/poolwright/machineset/vsphere"
 )
 
 // MaxSize is the largest install-config that Parse reads, in bytes.
@@ -56,6 +59,9 @@ type Config struct {
 	Azure     *azure.Cluster
 	OpenStack *openstack.Cluster
 	GCP       *gcp.Cluster
+	VSphere   *vsphere.Cluster
+	Nutanix   *nutanix.Cluster
+	IBMCloud  *ibmcloud.Cluster
 
 	controlPlane Pool
 	compute      []Pool
@@ -101,7 +107,9 @@ type parser struct {
 	since5  bool
 	config  Config
 	cloud   cloud
-	errs    check.Errors
+	// customGates holds what featureGates lists under CustomNoUpgrade.
+	customGates map[configv1.FeatureGateName]bool
+	errs        check.Errors
 }
 
 // Parse reads an install-config in YAML or JSON, in UTF-8 or UTF-16. Problems
@@ -145,6 +153,8 @@ func Parse(data []byte, options Options) (*Config, error) {
 // A cloud is one platform's part in reading pools.
 type cloud struct {
 	key string
+	// machineAPIOnly says that no feature gate gives its pools Cluster API.
+	machineAPIOnly bool
 	// readPool decodes the pool's section for this cloud, which may be absent, and merges the defaults in.
 	readPool func(pool *Pool, section json.RawMessage)
 }
@@ -155,6 +165,9 @@ func (p *parser) readPlatform() error {
 		"azure":     p.readAzure,
 		"openstack": p.readOpenStack,
 		"gcp":       p.readGCP,
+		"vsphere":   p.readVSphere,
+		"nutanix":   p.readNutanix,
+		"ibmcloud":  p.readIBMCloud,
 	}
 	supported := strings.Join(check.SortedKeys(readers), ", ")
 	keys := slices.DeleteFunc(check.SortedKeys(p.file.Platform), func(key string) bool { return isAbsent(p.file.Platform[key]) })
@@ -188,6 +201,14 @@ func (p *parser) lenient(section json.RawMessage, into any, path *field.Path) {
 		if key.Meant != "" {
 			p.warn(key.Path, "unknown key, ignored; did you mean "+key.Meant+"?")
 		}
+	}
+}
+
+// hideValues keeps the values out of the errors since the given one. It is for a
+// section with a login, which a slip of the finger can put under any key.
+func (p *parser) hideValues(since int) {
+	for _, problem := range p.errs[since:] {
+		problem.BadValue = field.OmitValueType{}
 	}
 }
 

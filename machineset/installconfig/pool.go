@@ -11,8 +11,11 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/gcp"
+	"github.com/poolwright/poolwright/machineset/ibmcloud"
+	"github.com/poolwright/poolwright/machineset/nutanix"
 	"github.com/poolwright/poolwright/machineset/openstack"
 	"github.com/poolwright/poolwright/machineset/platform"
+	"github.com/poolwright/poolwright/machineset/vsphere"
 )
 
 // Pool is one of an install-config's pools, ready to build.
@@ -26,6 +29,9 @@ type Pool struct {
 	Azure     *azure.Pool
 	OpenStack *openstack.Pool
 	GCP       *gcp.Pool
+	VSphere   *vsphere.Pool
+	Nutanix   *nutanix.Pool
+	IBMCloud  *ibmcloud.Pool
 
 	config *Config
 	// own is the image that the platform section names.
@@ -72,6 +78,9 @@ func (c *Config) Cluster() platform.Cluster {
 		Azure:     c.Azure,
 		OpenStack: c.OpenStack,
 		GCP:       c.GCP,
+		VSphere:   c.VSphere,
+		Nutanix:   c.Nutanix,
+		IBMCloud:  c.IBMCloud,
 	}
 }
 
@@ -81,6 +90,9 @@ func (c *Config) handOut(pool Pool) Pool {
 	pool.Azure = pool.Azure.DeepCopy()
 	pool.OpenStack = pool.OpenStack.DeepCopy()
 	pool.GCP = pool.GCP.DeepCopy()
+	pool.VSphere = pool.VSphere.DeepCopy()
+	pool.Nutanix = pool.Nutanix.DeepCopy()
+	pool.IBMCloud = pool.IBMCloud.DeepCopy()
 	return pool
 }
 
@@ -92,6 +104,9 @@ func (p Pool) provider(image machineset.Image) (provider platform.Provider, ok b
 		Azure:     p.Azure,
 		OpenStack: p.OpenStack,
 		GCP:       p.GCP,
+		VSphere:   p.VSphere,
+		Nutanix:   p.Nutanix,
+		IBMCloud:  p.IBMCloud,
 	}
 	return platform.Provider{Cluster: detach(cluster), Image: image, Pool: detach(pool)}, cluster.Type() != "" && pool != platform.Pool{}
 }

@@ -134,6 +134,10 @@ func (p *parser) management(pool Pool, given machineset.Management) machineset.M
 		}
 		return machineset.MachineAPI
 	}
+	if given == machineset.ClusterAPI && p.cloud.machineAPIOnly {
+		p.errs.Invalid(path, "management", given, "pools on "+p.cloud.key+" run on MachineAPI only")
+		return given
+	}
 	p.needGate(given == machineset.ClusterAPI, gateClusterAPI+configv1.FeatureGateName(p.config.Platform), path, "management")
 	if !p.since5 {
 		return cmp.Or(given, machineset.MachineAPI)

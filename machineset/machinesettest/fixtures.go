@@ -1,11 +1,16 @@
 package machinesettest
 
 import (
+	machinev1 "github.com/openshift/api/machine/v1"
+
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/gcp"
+	"github.com/poolwright/poolwright/machineset/ibmcloud"
+	"github.com/poolwright/poolwright/machineset/nutanix"
 	"github.com/poolwright/poolwright/machineset/openstack"
+	"github.com/poolwright/poolwright/machineset/vsphere"
 )
 
 // InfraID is the infrastructure name of every fixture's cluster.
@@ -96,4 +101,40 @@ func OpenStack() openstack.Provider {
 		Image: machineset.Image{Name: InfraID + "-rhcos"},
 		Pool:  openstack.Pool{InstanceType: "m1.xlarge", Zones: []string{"az0", "az1", "az2"}},
 	}
+}
+
+// VSphere returns a provider for a cluster with the failure domains east-1, east-2 and
+// east-3, each a compute cluster and a datastore in one datacenter. Its pool is all defaults.
+func VSphere() vsphere.Provider {
+	domain := func(number string) vsphere.FailureDomain {
+		return vsphere.FailureDomain{Name: "east-" + number, Region: "east", Zone: "east-" + number + "a", Server: "vcenter.example.com", Topology: vsphere.Topology{
+			Datacenter: "dc1", ComputeCluster: "/dc1/host/cluster" + number, Datastore: "/dc1/datastore/ds" + number, Networks: []string{"machines"},
+		}}
+	}
+	return vsphere.Provider{Cluster: vsphere.Cluster{InfraID: InfraID, FailureDomains: []vsphere.FailureDomain{domain("1"), domain("2"), domain("3")}}}
+}
+
+// Nutanix returns a provider for a cluster with the failure domains pe-1, pe-2 and pe-3,
+// whose own Prism Element is the first. A pool never defaults to domains, so its pool names all three.
+func Nutanix() nutanix.Provider {
+	domain := func(number string) nutanix.FailureDomain {
+		return nutanix.FailureDomain{
+			Name:         "pe-" + number,
+			PrismElement: nutanix.ByUUID("00000000-0000-4000-8000-00000000000" + number),
+			Subnets:      []machinev1.NutanixResourceIdentifier{nutanix.ByUUID("00000000-0000-4000-8000-00000000010" + number)},
+		}
+	}
+	own := domain("1")
+	return nutanix.Provider{
+		Cluster: nutanix.Cluster{
+			InfraID: InfraID, PrismElement: own.PrismElement, Subnets: own.Subnets,
+			FailureDomains: []nutanix.FailureDomain{domain("1"), domain("2"), domain("3")},
+		},
+		Pool: nutanix.Pool{FailureDomains: []string{"pe-1", "pe-2", "pe-3"}},
+	}
+}
+
+// IBMCloud returns a provider for a cluster in us-south-1, 2 and 3. Its pool is all defaults.
+func IBMCloud() ibmcloud.Provider {
+	return ibmcloud.Provider{Cluster: ibmcloud.Cluster{InfraID: InfraID, Region: "us-south", Zones: []string{"us-south-1", "us-south-2", "us-south-3"}}}
 }

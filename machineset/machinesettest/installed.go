@@ -32,7 +32,8 @@ func bootImages() *corev1.ConfigMap {
 	}
 }
 
-// Infrastructure returns the Infrastructure object of the cluster that a pool was built for.
+// Infrastructure returns the Infrastructure object of the cluster that a pool was built
+// for. That of [Installed] also has the failure domains of vSphere and Nutanix.
 func Infrastructure(cluster machineset.Cluster) *configv1.Infrastructure {
 	return &configv1.Infrastructure{
 		TypeMeta:   metav1.TypeMeta{APIVersion: configv1.GroupVersion.String(), Kind: "Infrastructure"},
@@ -51,8 +52,10 @@ func Installed(provider machineset.Provider) ([]runtime.Object, error) {
 	if err != nil {
 		return nil, err
 	}
+	infrastructure := Infrastructure(workers.Cluster)
+	describeDomains(&infrastructure.Spec.PlatformSpec, provider)
 	objects := []runtime.Object{
-		Infrastructure(workers.Cluster),
+		infrastructure,
 		bootImages(),
 		&operatorv1.MachineConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "cluster"}},
 	}

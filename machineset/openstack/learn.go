@@ -86,10 +86,7 @@ func learnPool(live learn.Cluster[providerSpec]) Pool {
 		}
 	}
 
-	// Names end in an index, so shorter ones come first.
-	slices.SortStableFunc(live.Members, func(a, b liveSet) int {
-		return cmp.Or(len(a.Object.Name)-len(b.Object.Name), cmp.Compare(a.Object.Name, b.Object.Name))
-	})
+	learn.SortByIndex(live.Members)
 	pool.Zones = column(live.Members, func(s site) string { return s.zone })
 	if model.RootVolume != nil {
 		pool.RootVolume = &RootVolume{

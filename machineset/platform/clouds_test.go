@@ -34,6 +34,21 @@ var fixtures = map[configv1.PlatformType]func() fixture{
 		p.Pool.InstanceType = "n2-standard-8"
 		return fixture{p, platform.Provider{Cluster: platform.Cluster{GCP: &p.Cluster}, Image: p.Image, Pool: platform.Pool{GCP: &p.Pool}}}
 	},
+	configv1.VSpherePlatformType: func() fixture {
+		p := machinesettest.VSphere()
+		p.Pool.CPUs = 8
+		return fixture{p, platform.Provider{Cluster: platform.Cluster{VSphere: &p.Cluster}, Image: p.Image, Pool: platform.Pool{VSphere: &p.Pool}}}
+	},
+	configv1.NutanixPlatformType: func() fixture {
+		p := machinesettest.Nutanix()
+		p.Pool.Sockets = 8
+		return fixture{p, platform.Provider{Cluster: platform.Cluster{Nutanix: &p.Cluster}, Image: p.Image, Pool: platform.Pool{Nutanix: &p.Pool}}}
+	},
+	configv1.IBMCloudPlatformType: func() fixture {
+		p := machinesettest.IBMCloud()
+		p.Pool.InstanceType = "bx2-8x32"
+		return fixture{p, platform.Provider{Cluster: platform.Cluster{IBMCloud: &p.Cluster}, Image: p.Image, Pool: platform.Pool{IBMCloud: &p.Pool}}}
+	},
 	configv1.OpenStackPlatformType: func() fixture {
 		p := machinesettest.OpenStack()
 		return fixture{p, platform.Provider{Cluster: platform.Cluster{OpenStack: &p.Cluster}, Image: p.Image, Pool: platform.Pool{OpenStack: &p.Pool}}}

@@ -22,7 +22,9 @@ func installed(t *testing.T, provider machineset.Provider) (*configv1.Infrastruc
 	t.Helper()
 	live, err := machinesettest.Installed(provider)
 	require.NoError(t, err)
-	return machinesettest.Infrastructure(build(t, "worker", provider).Cluster), live
+	var infrastructure configv1.Infrastructure
+	require.NoError(t, runtime.DefaultUnstructuredConverter.FromUnstructured(live[0].(runtime.Unstructured).UnstructuredContent(), &infrastructure))
+	return &infrastructure, live
 }
 
 func learnCluster(t *testing.T, infrastructure *configv1.Infrastructure, live []runtime.Object) platform.Cluster {

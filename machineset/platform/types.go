@@ -4,7 +4,10 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/gcp"
+	"github.com/poolwright/poolwright/machineset/ibmcloud"
+	"github.com/poolwright/poolwright/machineset/nutanix"
 	"github.com/poolwright/poolwright/machineset/openstack"
+	"github.com/poolwright/poolwright/machineset/vsphere"
 )
 
 // Pool is the cloud's half of a pool. Set the cluster's own cloud, or none for
@@ -22,6 +25,12 @@ type Pool struct {
 	OpenStack *openstack.Pool `json:"openstack,omitempty"`
 	// +optional
 	GCP *gcp.Pool `json:"gcp,omitempty"`
+	// +optional
+	VSphere *vsphere.Pool `json:"vsphere,omitempty"`
+	// +optional
+	Nutanix *nutanix.Pool `json:"nutanix,omitempty"`
+	// +optional
+	IBMCloud *ibmcloud.Pool `json:"ibmcloud,omitempty"`
 }
 
 // Cluster holds the facts of a cluster on exactly one cloud. It can be stored as
@@ -31,6 +40,9 @@ type Cluster struct {
 	Azure     *azure.Cluster     `json:"azure,omitempty"`
 	OpenStack *openstack.Cluster `json:"openstack,omitempty"`
 	GCP       *gcp.Cluster       `json:"gcp,omitempty"`
+	VSphere   *vsphere.Cluster   `json:"vsphere,omitempty"`
+	Nutanix   *nutanix.Cluster   `json:"nutanix,omitempty"`
+	IBMCloud  *ibmcloud.Cluster  `json:"ibmcloud,omitempty"`
 }
 
 // clouds has an entry for each field of Pool and Cluster, in the same order.
@@ -39,4 +51,7 @@ var clouds = []cloud{
 	azureCloud,
 	openStackCloud,
 	gcpCloud,
+	vSphereCloud,
+	nutanixCloud,
+	ibmCloud,
 }

@@ -20,6 +20,8 @@ var hints = []struct {
 	{"cluster.zones", regexp.MustCompile(`^cluster\.(zones|outboundType)\b|\.aws\.(defaultMachinePlatform\.)?zones\[`),
 		"pass -zones, or list zones in the -facts file, as edge zones must be"},
 	{"cluster.subnets", regexp.MustCompile(`^cluster\.subnets\b`), "list each subnet's id, zone and public under subnets in the -facts file"},
+	{"the subnets' zones", regexp.MustCompile(`\.ibmcloud\.(compute|controlPlane)Subnets$`),
+		"list each subnet's name as id, and its zone, under subnets in the -facts file"},
 	{"cluster.hosts", regexp.MustCompile(`\.hostPlacement\..*\.id$`), "list each host's id and zone under hosts in the -facts file"},
 	{"cluster.subscriptionID", regexp.MustCompile(`\.subscriptionI[Dd]$`), "pass -subscription"},
 	{"cluster.storageSuffix", regexp.MustCompile(`^cluster\.storageSuffix$`), "set storageSuffix in the -facts file"},

@@ -9,6 +9,7 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/gcp"
+	"github.com/poolwright/poolwright/machineset/ibmcloud"
 	"github.com/poolwright/poolwright/machineset/installconfig"
 	"github.com/poolwright/poolwright/servergroup"
 )
@@ -76,6 +77,8 @@ func (f *facts) complete(config *installconfig.Config) {
 		for _, zone := range f.Zones {
 			config.GCP.Zones = append(config.GCP.Zones, gcp.Zone{Name: zone.Name, InstanceTypes: zone.InstanceTypes})
 		}
+	case config.IBMCloud != nil:
+		f.completeIBMCloud(config.IBMCloud)
 	case config.OpenStack != nil:
 		config.OpenStack.InstanceTypes = f.InstanceTypes
 		if port := config.OpenStack.Port; port != nil && len(port.FixedIPs) > 1 && port.Network == (servergroup.Filter{}) {
@@ -99,6 +102,23 @@ func (f *facts) completeAWS(cluster *aws.Cluster) {
 	for _, known := range f.Subnets {
 		if i := slices.IndexFunc(cluster.Subnets, func(subnet aws.Subnet) bool { return subnet.ID == known.ID }); i >= 0 {
 			cluster.Subnets[i].Zone, cluster.Subnets[i].Public = known.Zone, known.Public
+		}
+	}
+}
+
+func (f *facts) completeIBMCloud(cluster *ibmcloud.Cluster) {
+	cluster.InstanceTypes = f.InstanceTypes
+	for _, zone := range f.Zones {
+		cluster.Zones = append(cluster.Zones, zone.Name)
+	}
+	for _, host := range f.Hosts {
+		cluster.Hosts = append(cluster.Hosts, ibmcloud.Host{Name: host.ID, Zone: host.Zone})
+	}
+	for _, known := range f.Subnets {
+		for _, subnets := range [][]ibmcloud.Subnet{cluster.Compute.Subnets, cluster.ControlPlane.Subnets} {
+			if i := slices.Index(subnets, ibmcloud.Subnet{Name: known.ID}); i >= 0 {
+				subnets[i].Zone = known.Zone
+			}
 		}
 	}
 }
@@ -137,7 +157,7 @@ func (f *facts) bootImage(config *installconfig.Config) machineset.Image {
 	switch urn := strings.Split(f.Image, ":"); {
 	case strings.Contains(f.Image, "://"):
 		return machineset.Image{URL: f.Image}
-	case config.OpenStack != nil:
+	case config.OpenStack != nil, config.VSphere != nil, config.Nutanix != nil, config.IBMCloud != nil:
 		return machineset.Image{Name: f.Image}
 	case config.AWS != nil && strings.Contains(f.Image, ","): // still to be copied from another region
 		return machineset.Image{Name: f.InfraID + "-ami-" + config.AWS.Region}
