@@ -37,12 +37,19 @@ type Pair[Spoke, Hub Object] struct {
 	// SpokeUnits and HubUnits name, in each version's own fields, what stands or
 	// falls together.
 	SpokeUnits, HubUnits []Unit
+	// SpokeKeys and HubKeys name, in each version's own fields, what identifies
+	// the items of its lists. Name one for every list whose items have no "name".
+	SpokeKeys, HubKeys []ListKey
 
 	// OnDamaged is told when obj's annotation cannot be used, by an error that
 	// wraps [ErrDamaged]. If it returns an error, the conversion fails with it.
 	// Otherwise, or if OnDamaged is nil, the conversion goes on without the
 	// damaged data: in a webhook, one object that fails makes every list fail.
 	OnDamaged func(obj Object, err error) error
+	// OnAmbiguous is told, by an error that wraps [ErrAmbiguous], when a list was
+	// edited so that it is not certain which item is which. Nothing is restored to
+	// those items. If it returns an error, the conversion fails with it.
+	OnAmbiguous func(obj Object, err error) error
 }
 
 // A Converter converts one kind between a spoke version and the hub. Make one
@@ -55,8 +62,8 @@ type Converter[Spoke, Hub Object] struct {
 // New returns the Converter for a pair, or an error that lists all that is
 // wrong with the pair, such as a unit's path that is not a field of its type.
 func New[Spoke, Hub Object](pair Pair[Spoke, Hub]) (*Converter[Spoke, Hub], error) {
-	spoke, errs := newVersion[Spoke]("Spoke", pair.SpokeVersion, pair.SpokeUnits)
-	hub, hubErrs := newVersion[Hub]("Hub", pair.HubVersion, pair.HubUnits)
+	spoke, errs := newVersion[Spoke]("Spoke", pair.SpokeVersion, pair.SpokeUnits, pair.SpokeKeys)
+	hub, hubErrs := newVersion[Hub]("Hub", pair.HubVersion, pair.HubUnits, pair.HubKeys)
 	errs = append(errs, hubErrs...)
 	if pair.SpokeVersion == pair.HubVersion && pair.HubVersion.Version != "" {
 		errs = append(errs, field.Invalid(field.NewPath("SpokeVersion"), spoke.name, "must differ from HubVersion"))
@@ -71,8 +78,8 @@ func New[Spoke, Hub Object](pair Pair[Spoke, Hub]) (*Converter[Spoke, Hub], erro
 		return nil, check.Join(errs)
 	}
 	return &Converter[Spoke, Hub]{
-		up:   direction[Spoke, Hub]{spoke, hub, pair.ToHub, pair.FromHub, pair.OnDamaged},
-		down: direction[Hub, Spoke]{hub, spoke, pair.FromHub, pair.ToHub, pair.OnDamaged},
+		up:   direction[Spoke, Hub]{spoke, hub, pair.ToHub, pair.FromHub, pair.OnDamaged, pair.OnAmbiguous},
+		down: direction[Hub, Spoke]{hub, spoke, pair.FromHub, pair.ToHub, pair.OnDamaged, pair.OnAmbiguous},
 	}, nil
 }
 

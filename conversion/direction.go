@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -13,11 +14,12 @@ import (
 
 // A direction converts one way. It needs the way back to learn what it loses.
 type direction[From, To Object] struct {
-	from      version[From]
-	to        version[To]
-	forward   func(From, To) error
-	backward  func(To, From) error
-	onDamaged func(Object, error) error
+	from     version[From]
+	to       version[To]
+	forward  func(From, To) error
+	backward func(To, From) error
+
+	onDamaged, onAmbiguous func(Object, error) error
 }
 
 func (d direction[From, To]) convert(in From, out To) error {
@@ -61,7 +63,7 @@ func (d direction[From, To]) converted(in From) (result To, err error) {
 	if result, err = d.to.object(doc, metaOf(in)); err != nil {
 		return result, err
 	}
-	saved = saved.Without(d.to.name).With(d.from.name, lossless.Save(original, roundTrip, d.from.units))
+	saved = saved.Without(d.to.name).With(d.from.name, lossless.Save(original, roundTrip, d.from.shape.Units))
 	metaOf(result).Annotations, err = saved.Write(result.GetAnnotations())
 	return result, err
 }
@@ -78,13 +80,19 @@ func (d direction[From, To]) restore(in From, edited, plain document, state loss
 		roundTrip = edited
 	}
 	var damage error
-	restored := state.RestoreChecked(plain, d.to.units, func(candidate document) bool {
+	restored, doubts := state.RestoreChecked(plain, d.to.shape, func(candidate document) bool {
 		got, err := d.back(candidate, in)
 		if errors.Is(err, errUndecodable) {
 			damage = err
 		}
 		return err == nil && lossless.Agrees(got, edited, roundTrip)
 	})
+	if len(doubts) > 0 && d.onAmbiguous != nil {
+		lists := strings.Join(doubts, ", ")
+		if err := d.onAmbiguous(in, fmt.Errorf("%s: %w, so their saved fields are left out; give the list a key", lists, ErrAmbiguous)); err != nil {
+			return nil, err
+		}
+	}
 	if damage != nil {
 		return restored, d.reportDamage(in, fmt.Errorf("%w: %w; remove the annotation to give up what it saves", ErrDamaged, damage))
 	}

@@ -9,7 +9,8 @@
 //
 // An edit made on the other version wins over saved data for that field, and
 // only for that field. Fields that make sense only together, such as an ID and
-// a name for the same thing, are declared as a [Unit].
+// a name for the same thing, are declared as a [Unit]. A [ListKey] says
+// which field identifies the items of a list.
 //
 // Package conversiontest checks round trips in unit tests. Package machineapi
 // converts between Machine API and Cluster API by the same mechanism.

@@ -31,13 +31,18 @@ func parseUnits(units []Unit, root reflect.Type, path *field.Path) (lossless.Uni
 			continue
 		}
 		parsed = append(parsed, one...)
-		for j, member := range unit {
-			if err := findField(root, member); err != nil {
-				errs = append(errs, field.Invalid(path.Index(i).Index(j), member, err.Error()))
-			}
-		}
+		errs = append(errs, findFields(root, unit, path.Index(i))...)
 	}
 	return parsed, errs
+}
+
+func findFields(root reflect.Type, members []string, path *field.Path) (errs field.ErrorList) {
+	for i, member := range members {
+		if err := findField(root, member); err != nil {
+			errs = append(errs, field.Invalid(path.Index(i), member, err.Error()))
+		}
+	}
+	return errs
 }
 
 // findField follows a path through a Go type, since a misspelt path would

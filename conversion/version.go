@@ -16,17 +16,19 @@ import (
 type version[T Object] struct {
 	schema.GroupVersion
 	name  string
-	units lossless.Units
+	shape lossless.Shape
 }
 
-func newVersion[T Object](side string, groupVersion schema.GroupVersion, units []Unit) (version[T], field.ErrorList) {
+func newVersion[T Object](side string, groupVersion schema.GroupVersion, units []Unit, keys []ListKey) (version[T], field.ErrorList) {
 	v := version[T]{GroupVersion: groupVersion, name: groupVersion.String()}
 	t := reflect.TypeFor[T]()
 	if t.Kind() != reflect.Pointer || t.Elem().Kind() != reflect.Struct || metaOf(newObject[T]()) == nil {
 		return v, field.ErrorList{field.Invalid(field.NewPath(side), t.String(), "must be a pointer to a struct that embeds metav1.ObjectMeta")}
 	}
-	var errs field.ErrorList
-	v.units, errs = parseUnits(units, t, field.NewPath(side+"Units"))
+	var errs, keyErrs field.ErrorList
+	v.shape.Units, errs = parseUnits(units, t, field.NewPath(side+"Units"))
+	v.shape.Keys, keyErrs = parseKeys(keys, t, field.NewPath(side+"Keys"))
+	errs = append(errs, keyErrs...)
 	if groupVersion.Version == "" {
 		errs = append(errs, field.Required(field.NewPath(side+"Version"), "give the API group and version"))
 	}

@@ -1,7 +1,10 @@
 package machineapi
 
 import (
+	"strings"
+
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
 )
 
@@ -22,6 +25,11 @@ var awsCloud = cloud{
 	machineAPIUnits: unitsAt(savedProviderSpec,
 		[]string{"ami"}, []string{"subnet"}, []string{"iamInstanceProfile"}, []string{"blockDevices[*].ebs.kmsKey"}),
 	clusterAPIUnits: unitsAt(savedMachineSpec, []string{"ami"}, []string{"subnet"}),
+	machineAPIKeys:  keysAt(savedProviderSpec, "blockDevices[*].deviceName"),
+	clusterAPIKeys:  keysAt(savedMachineSpec, "nonRootVolumes[*].deviceName"),
+	rejected:        (*converter).rejectedOnAWS,
+	correct:         (*converter).dropIgnoredVolumeSettings,
+	noteDifferences: (*converter).noteAWSDifferences,
 	forbidden:       forbiddenOnAWS,
 }
 
@@ -41,6 +49,70 @@ var (
 		machinev1beta1.HostAffinityDedicatedHost: "host",
 	}
 )
+
+// hasIOPS and hasThroughput say which volume types take that setting. Machine API
+// ignores it on the others, and with no type; Cluster API passes it on to be refused.
+func hasIOPS(volume capa.Volume) bool {
+	return volume.Type == capa.VolumeTypeGP3 || volume.Type == capa.VolumeTypeIO1 || volume.Type == capa.VolumeTypeIO2
+}
+
+func hasThroughput(volume capa.Volume) bool { return volume.Type == capa.VolumeTypeGP3 }
+
+func ignoresIOPS(volume *capa.Volume) bool {
+	return volume.IOPS < 0 || volume.IOPS > 0 && !hasIOPS(*volume)
+}
+
+func ignoresThroughput(volume *capa.Volume) bool {
+	return volume.Throughput != nil && !hasThroughput(*volume)
+}
+
+const (
+	ignoredIOPS       = "has no effect: Machine API takes iops only on gp3, io1 and io2 volumes"
+	ignoredThroughput = "has no effect: Machine API takes a throughput only on gp3 volumes"
+)
+
+// awsVolumes returns pointers into spec, the root volume first.
+func awsVolumes(spec *capa.AWSMachineSpec) (volumes []*capa.Volume) {
+	if spec.RootVolume != nil {
+		volumes = append(volumes, spec.RootVolume)
+	}
+	for i := range spec.NonRootVolumes {
+		volumes = append(volumes, &spec.NonRootVolumes[i])
+	}
+	return volumes
+}
+
+func ebsPath(providerSpec []byte, root *field.Path, volume *capa.Volume) *field.Path {
+	return indexIn(providerSpec, root, "blockDevices", "deviceName", volume.DeviceName).Child("ebs")
+}
+
+// dropIgnoredVolumeSettings leaves each volume as Machine API creates it.
+func (c *converter) dropIgnoredVolumeSettings(spec MachineSpec, providerSpec []byte, path *field.Path) {
+	for _, volume := range awsVolumes(spec.AWS) {
+		if ignoresIOPS(volume) {
+			c.note(ebsPath(providerSpec, path, volume).Child("iops"), ignoredIOPS)
+			volume.IOPS = 0
+		}
+		if ignoresThroughput(volume) {
+			c.note(ebsPath(providerSpec, path, volume).Child("throughputMib"), ignoredThroughput)
+			volume.Throughput = nil
+		}
+	}
+}
+
+func (c *converter) noteAWSClusterTags(tags capa.Tags, path *field.Path, message string) {
+	var keys []string
+	for _, tag := range valueOf(c.platform.AWS).ResourceTags {
+		keys = append(keys, tag.Key)
+	}
+	c.noteClusterTags(keys, func(key string) bool { _, ok := tags[key]; return ok }, path, message)
+}
+
+// isReservedAWSTag reports whether Machine API drops a tag, since it writes its own.
+func (c *converter) isReservedAWSTag(key string) bool {
+	cluster, namesACluster := strings.CutPrefix(key, "kubernetes.io/cluster/")
+	return key == "Name" || namesACluster && cluster != c.infraID
+}
 
 func forbiddenOnAWS(machine MachineSpec) present {
 	spec := machine.AWS

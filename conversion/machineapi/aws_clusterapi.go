@@ -40,6 +40,12 @@ func (c *converter) awsMachineSpec(raw []byte, path *field.Path) MachineSpec {
 	c.setAWSVolumes(out, in.BlockDevices, path.Child("blockDevices"))
 	c.setAWSPlacement(out, &in, path)
 	c.setAWSMarket(out, &in, path)
+	c.noteAWSClusterTags(out.AdditionalTags, path.Child("tags"), ", and Cluster API does not; list them here, or in the AWSCluster's additionalTags")
+	for i, tag := range in.Tags {
+		if c.isReservedAWSTag(tag.Name) {
+			c.note(path.Child("tags").Index(i), "Machine API ignores the tag "+tag.Name+", and Cluster API puts it on the instances; remove it unless it is wanted")
+		}
+	}
 
 	c.loseIfUnset(path.Child("instanceType"), in.InstanceType)
 	if valueOf(in.AMI.ARN) == "" && len(in.AMI.Filters) == 0 {
@@ -96,7 +102,9 @@ func (c *converter) awsTags(tags []machinev1beta1.TagSpecification, path *field.
 }
 
 func (c *converter) setAWSNetwork(out *capa.AWSMachineSpec, in *machinev1beta1.AWSMachineProviderConfig, path *field.Path) {
-	out.PublicIP = in.PublicIP
+	if out.PublicIP = in.PublicIP; valueOf(in.PublicIP) {
+		c.note(path.Child("publicIp"), "Cluster API starts these machines only if the AWSCluster lists their subnet as public")
+	}
 	out.NetworkInterfaceType = awsInterfaceTypes.forward(c, path.Child("networkInterfaceType"), in.NetworkInterfaceType)
 	out.Subnet = c.awsReference(in.Subnet, path.Child("subnet"))
 	groupsPath := path.Child("securityGroups")

@@ -55,12 +55,40 @@ func (c *converter) awsProviderSpec(spec MachineSpec, path *field.Path) any {
 	return out
 }
 
+func (c *converter) noteAWSDifferences(spec MachineSpec, root *field.Path) {
+	noteIgnored := func(volume *capa.Volume, path *field.Path) {
+		if ignoresIOPS(volume) {
+			c.note(path.Child("iops"), ignoredIOPS)
+		}
+		if ignoresThroughput(volume) {
+			c.note(path.Child("throughput"), ignoredThroughput)
+		}
+	}
+	if spec.AWS.RootVolume != nil {
+		noteIgnored(spec.AWS.RootVolume, root.Child("rootVolume"))
+	}
+	for i := range spec.AWS.NonRootVolumes {
+		noteIgnored(&spec.AWS.NonRootVolumes[i], root.Child("nonRootVolumes").Index(i))
+	}
+	path := root.Child("additionalTags")
+	c.noteAWSClusterTags(spec.AWS.AdditionalTags, path, "")
+	for key := range spec.AWS.AdditionalTags {
+		if c.isReservedAWSTag(key) {
+			c.note(path.Key(key), "Machine API ignores this tag, and writes its own")
+		}
+	}
+}
+
 func (c *converter) respellAWS(spec *capa.AWSMachineSpec, path *field.Path) {
 	// Both "" here and nothing in Machine API mean no key.
 	spec.SSHKeyName = nilIfZero(valueOf(spec.SSHKeyName))
 	if valueOf(spec.Ignition).Version != "" {
 		c.note(path.Child("ignition", "version"), "Machine API passes the user data on whatever its version")
 		spec.Ignition.Version = ""
+	}
+	if valueOf(spec.UncompressedUserData) {
+		c.note(path.Child("uncompressedUserData"), "left out; Machine API never compresses user data")
+		spec.UncompressedUserData = nil
 	}
 	if valueOf(spec.AMI.ID) == "" {
 		c.lose(path.Child("ami", "id"), "not set, and Machine API cannot look an AMI up as Cluster API does")

@@ -1,13 +1,12 @@
 package machineapi
 
 import (
+	"slices"
 	"strings"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
-
-	rows "github.com/poolwright/poolwright/internal/cloud"
 )
 
 var azureCloud = cloud{
@@ -27,8 +26,11 @@ var azureCloud = cloud{
 	machineAPIUnits: unitsAt(savedProviderSpec, []string{"zone", "availabilitySet"}),
 	clusterAPIUnits: unitsAt(savedMachineSpec,
 		[]string{"image"}, []string{"identity", "userAssignedIdentities", "systemAssignedIdentityRole", "roleAssignmentName"}),
-	dropGenerated:    (*converter).dropAzureSSHKey,
-	noteMissingFacts: (*converter).noteAzureCluster,
+	machineAPIKeys:  keysAt(savedProviderSpec, "dataDisks[*].nameSuffix"),
+	clusterAPIKeys:  keysAt(savedMachineSpec, "dataDisks[*].nameSuffix"),
+	dropGenerated:   (*converter).dropAzureSSHKey,
+	rejected:        (*converter).rejectedOnAzure,
+	noteDifferences: (*converter).noteAzureDifferences,
 }
 
 const (
@@ -47,6 +49,22 @@ var azureBootStorage = enum[machinev1beta1.AzureBootDiagnosticsStorageAccountTyp
 // azureCluster is what the caller may say of the AzureCluster.
 type azureCluster struct{ location, vnet, loadBalancer string }
 
+func (c *converter) noteAzureDifferences(spec MachineSpec, path *field.Path) {
+	c.noteAzureCluster(path)
+	c.noteAzureClusterTags(spec.Azure.AdditionalTags, path.Child("additionalTags"), "")
+}
+
+func (c *converter) noteAzureClusterTags(tags map[string]string, path *field.Path, message string) {
+	var keys []string
+	for _, tag := range valueOf(c.platform.Azure).ResourceTags {
+		keys = append(keys, tag.Key)
+	}
+	has := func(key string) bool {
+		return slices.ContainsFunc(sortedKeys(tags), func(own string) bool { return strings.EqualFold(own, key) })
+	}
+	c.noteClusterTags(keys, has, path, message)
+}
+
 // noteAzureCluster reports what a provider spec lacks because the caller did not say it.
 func (c *converter) noteAzureCluster(path *field.Path) {
 	var unset []string
@@ -61,7 +79,7 @@ func (c *converter) noteAzureCluster(path *field.Path) {
 
 // dropAzureSSHKey clears the key that CAPZ's webhook generates, which is nobody's edit.
 func (c *converter) dropAzureSSHKey(spec MachineSpec, templateName string) {
-	if rows.OfKind(azureTemplateKind).Canonical.AsWritten(templateName, c.document(spec.Azure))["sshPublicKey"] == nil {
+	if c.row.Canonical.AsWritten(templateName, c.document(spec.Azure))["sshPublicKey"] == nil {
 		spec.Azure.SSHPublicKey = ""
 	}
 }

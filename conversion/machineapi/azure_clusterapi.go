@@ -50,6 +50,7 @@ func (c *converter) azureMachineSpec(raw []byte, path *field.Path) MachineSpec {
 		"availabilitySet":           in.AvailabilitySet != "",
 	})
 	c.checkAzureClusterFields(&in, path)
+	c.noteAzureClusterTags(in.Tags, path.Child("tags"), ", and Cluster API does not; list them here, or in the AzureCluster's additionalTags")
 	userData := c.userDataSecret(c.localSecret(in.UserDataSecret, path.Child("userDataSecret")), path)
 	return MachineSpec{Azure: out, FailureDomain: in.Zone, UserDataSecret: cmp.Or(userData, defaultUserData)}
 }
@@ -83,6 +84,11 @@ func (c *converter) azureIdentityID(in *machinev1beta1.AzureMachineProviderSpec,
 	group := cmp.Or(in.ResourceGroup, valueOf(c.platform.Azure).ResourceGroupName)
 	if group == "" {
 		c.fail(field.Required(path.Child("resourceGroup"), "managedIdentity is a name within it"))
+	} else if !isPathSegment(group) {
+		c.fail(field.Invalid(path.Child("resourceGroup"), group, "must be a resource group's name alone"))
+	}
+	if !isPathSegment(in.ManagedIdentity) {
+		c.fail(field.Invalid(path.Child("managedIdentity"), in.ManagedIdentity, "must be an identity's name alone, or its whole ID from /subscriptions/"))
 	}
 	return c.subscriptionID(path.Child("managedIdentity")) + "/resourceGroups/" + group +
 		"/providers/Microsoft.ManagedIdentity/userAssignedIdentities/" + in.ManagedIdentity

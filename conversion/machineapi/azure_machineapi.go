@@ -135,14 +135,21 @@ func (c *converter) azureProviderImage(image *capz.Image, path *field.Path) mach
 //nolint:staticcheck // sharedGallery is deprecated, but still served.
 func respellGalleryImage(image *capz.Image) {
 	id := func(subscription, group, gallery, name, version string) *string {
+		if slices.ContainsFunc([]string{subscription, group, gallery, name, version}, func(part string) bool { return !isPathSegment(part) }) {
+			return nil // The ID would name another resource, so the image is lost.
+		}
 		return new(azureSubscriptions + subscription + "/resourceGroups/" + group +
 			"/providers/Microsoft.Compute/galleries/" + gallery + "/images/" + name + "/versions/" + version)
 	}
 	if g := image.ComputeGallery; image.ID == nil && g != nil && g.Plan == nil && g.SubscriptionID != nil && g.ResourceGroup != nil {
-		image.ID, image.ComputeGallery = id(*g.SubscriptionID, *g.ResourceGroup, g.Gallery, g.Name, g.Version), nil
+		if image.ID = id(*g.SubscriptionID, *g.ResourceGroup, g.Gallery, g.Name, g.Version); image.ID != nil {
+			image.ComputeGallery = nil
+		}
 	}
 	if g := image.SharedGallery; image.ID == nil && g != nil && g.Publisher == nil && g.Offer == nil && g.SKU == nil {
-		image.ID, image.SharedGallery = id(g.SubscriptionID, g.ResourceGroup, g.Gallery, g.Name, g.Version), nil
+		if image.ID = id(g.SubscriptionID, g.ResourceGroup, g.Gallery, g.Name, g.Version); image.ID != nil {
+			image.SharedGallery = nil
+		}
 	}
 }
 

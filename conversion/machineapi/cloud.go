@@ -33,12 +33,21 @@ type cloud struct {
 
 	// The rest is optional.
 
+	// The fields that identify the items of lists in saved state, if not "name".
+	machineAPIKeys, clusterAPIKeys lossless.Keys
+
+	// rejected reports, as losses, what the provider's webhooks or the cloud would refuse
+	// in a finished spec. The provider spec that it came from is for naming the fields.
+	rejected func(c *converter, spec MachineSpec, providerSpec []byte, path *field.Path)
+	// correct edits what toClusterAPI gave, with a note for each edit. Saved states hold
+	// differences from toClusterAPI's result, so that must never change: a correction goes here.
+	correct func(c *converter, spec MachineSpec, providerSpec []byte, path *field.Path)
 	// forbidden lists what OpenShift's admission policy denies in a template.
 	forbidden func(spec MachineSpec) present
 	// dropGenerated clears what the provider's webhook made up for a live template.
 	dropGenerated func(c *converter, spec MachineSpec, templateName string)
-	// noteMissingFacts reports what a provider spec lacks because [Cluster] does not say it.
-	noteMissingFacts func(c *converter, path *field.Path)
+	// noteDifferences reports what Machine API will add or lack for a spec that it never ran.
+	noteDifferences func(c *converter, spec MachineSpec, path *field.Path)
 }
 
 // A templateType gives access to one provider's Go types. Make one with [typedTemplate].

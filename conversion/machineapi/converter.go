@@ -10,12 +10,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
+	rows "github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/machineset"
 )
 
 // A converter maps objects for one cluster, and gathers what it has to report.
 type converter struct {
 	cloud        *cloud
+	row          *rows.Spec // of the template
 	platformType configv1.PlatformType
 	infraID      string
 	platform     configv1.PlatformStatus
@@ -40,8 +42,10 @@ func newConverter(cluster Cluster) (*converter, error) {
 	c.platformType = cmp.Or(c.platform.Type, status.Platform, cluster.Infrastructure.Spec.PlatformSpec.Type) //nolint:staticcheck // Old clusters have only status.platform.
 	if c.cloud = clouds[c.platformType]; c.cloud == nil {
 		c.fail(field.NotSupported(path.Child("status", "platformStatus", "type"), c.platformType, sortedKeys(clouds)))
+	} else {
+		c.row = rows.OfKind(c.cloud.templateKind.Kind)
 	}
-	if strings.ContainsAny(c.subscription, "/ \t\r\n") {
+	if c.subscription != "" && !isPathSegment(c.subscription) {
 		c.fail(field.Invalid(field.NewPath("AzureSubscriptionID"), c.subscription, "give the ID alone"))
 	}
 	return c, invalid(c.errs...)
@@ -61,6 +65,18 @@ func (c *converter) fail(errs ...*field.Error) {
 
 func (c *converter) lose(path *field.Path, message string) {
 	c.losses = append(c.losses, Loss{Path: path.String(), Kind: ChangesBehavior, Message: message})
+}
+
+// loseIf makes no path unless it is needed.
+func (c *converter) loseIf(lost bool, parent *field.Path, name, message string) {
+	if lost {
+		c.lose(parent.Child(name), message)
+	}
+}
+
+// hasLossUnder reports whether a field has already been refused, in whole or in part.
+func (c *converter) hasLossUnder(path *field.Path) bool {
+	return slices.ContainsFunc(c.losses, func(l Loss) bool { return l.Kind == ChangesBehavior && strings.HasPrefix(l.Path, path.String()) })
 }
 
 func (c *converter) note(path *field.Path, message string) {
@@ -106,7 +122,7 @@ func (c *converter) verdict(options Options) ([]Loss, error) {
 	if len(c.errs) > 0 {
 		return nil, invalid(c.errs...)
 	}
-	slices.SortStableFunc(c.losses, func(a, b Loss) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(c.losses, func(a, b Loss) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message)) })
 	if options.AllowLoss {
 		return c.losses, nil
 	}
@@ -148,6 +164,11 @@ func oneOf[T ~string](c *converter, path *field.Path, value T, choices ...T) str
 		c.fail(field.NotSupported(path, string(value), choices))
 	}
 	return string(value)
+}
+
+// isPathSegment reports whether a name stays one segment when it goes into a resource's ID or URL.
+func isPathSegment(name string) bool {
+	return name != "" && name != "." && name != ".." && !strings.ContainsAny(name, "/\\?#% \t\r\n")
 }
 
 func sortedKeys[K ~string, V any](m map[K]V) []K {

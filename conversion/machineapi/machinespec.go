@@ -3,6 +3,7 @@ package machineapi
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
@@ -13,7 +14,7 @@ import (
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 
-	rows "github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/lossless"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/internal/providerspec"
 )
@@ -40,9 +41,15 @@ func ToMachineSpec(spec machinev1beta1.ProviderSpec, cluster Cluster, options Op
 		return MachineSpec{}, nil, err
 	}
 	machine := c.machineSpec(spec, options.Path.Child("value"))
+	if len(c.errs) == 0 {
+		c.correct(machine, spec, options.Path.Child("value"))
+	}
 	if len(c.errs) == 0 && options.Customize != nil {
 		options.Customize(&machine)
 		c.requirePlatform(machine, options.Path)
+	}
+	if len(c.errs) == 0 {
+		c.loseRejected(machine, spec, options.Path.Child("value"))
 	}
 	losses, err := c.verdict(options)
 	if err != nil {
@@ -63,7 +70,7 @@ func ToProviderSpec(spec MachineSpec, cluster Cluster, options Options) (machine
 		path := options.Path.Child("spec")
 		provider = c.providerSpec(spec, path)
 		c.findMachineSpecLosses(spec, path)
-		c.noteMissingFacts(path)
+		c.noteDifferences(spec, path)
 	}
 	losses, err := c.verdict(options)
 	if err != nil {
@@ -107,7 +114,7 @@ func (c *converter) encodeProviderSpec(spec MachineSpec, path *field.Path) []byt
 func (c *converter) findMachineSpecLosses(spec MachineSpec, path *field.Path) {
 	trial, respelled := c.aside(), c.cloud.template.deepCopy(spec)
 	returned := c.cloud.toClusterAPI(trial, trial.encodeProviderSpec(respelled, nil), nil)
-	for _, lost := range rows.OfKind(c.cloud.templateKind.Kind).Canonical.Diff(c.specDocument(respelled), c.specDocument(returned)) {
+	for _, lost := range c.row.Canonical.Diff(c.specDocument(respelled), c.specDocument(returned)) {
 		c.lose(path.Child(lost), "Machine API cannot say this")
 	}
 }
@@ -117,9 +124,44 @@ func (c *converter) specDocument(spec MachineSpec) map[string]any {
 	return c.document(c.cloud.template.providerPart(spec))
 }
 
-func (c *converter) noteMissingFacts(path *field.Path) {
-	if c.cloud.noteMissingFacts != nil {
-		c.cloud.noteMissingFacts(c, path)
+func (c *converter) noteDifferences(spec MachineSpec, path *field.Path) {
+	if c.cloud.noteDifferences != nil {
+		c.cloud.noteDifferences(c, spec, path)
+	}
+}
+
+func (c *converter) correct(spec MachineSpec, source machinev1beta1.ProviderSpec, path *field.Path) {
+	if raw, err := providerspec.Raw(source.Value, path); err == nil && c.cloud.correct != nil {
+		c.cloud.correct(c, spec, raw, path)
+	}
+}
+
+// loseRejected comes after Options.Customize, which can mend what it would report.
+func (c *converter) loseRejected(spec MachineSpec, source machinev1beta1.ProviderSpec, path *field.Path) {
+	if raw, err := providerspec.Raw(source.Value, path); err == nil && c.cloud.rejected != nil {
+		c.cloud.rejected(c, spec, raw, path)
+	}
+}
+
+// indexIn returns the path of the item of a provider spec's list whose key field has
+// the given value. If there is none, as after Options.Customize, it returns the list's.
+func indexIn(providerSpec []byte, root *field.Path, list, key, value string) *field.Path {
+	document, _ := lossless.Decode(providerSpec)
+	items, _ := document[list].([]any)
+	for i, item := range items {
+		fields, _ := item.(map[string]any)
+		if found, _ := fields[key].(string); found == value {
+			return root.Child(list).Index(i)
+		}
+	}
+	return root.Child(list)
+}
+
+// noteClusterTags reports the Infrastructure's tags that a spec lacks. Writing
+// them into it would rename, and so roll, templates that work.
+func (c *converter) noteClusterTags(ofCluster []string, has func(key string) bool, path *field.Path, message string) {
+	if missing := slices.DeleteFunc(ofCluster, has); len(missing) > 0 {
+		c.note(path, "Machine API adds the Infrastructure's resourceTags ("+strings.Join(missing, ", ")+") to every machine"+message)
 	}
 }
 

@@ -1,9 +1,11 @@
 package machineapi
 
 import (
+	"cmp"
 	"slices"
 
 	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 )
 
@@ -20,6 +22,8 @@ var openStackCloud = cloud{
 	toMachineAPI:    (*converter).openStackProviderSpec,
 	machineAPIUnits: unitsAt(savedProviderSpec, []string{"serverGroupID", "serverGroupName"}),
 	clusterAPIUnits: unitsAt(savedMachineSpec, []string{"image"}, []string{"flavor", "flavorID"}, []string{"serverGroup"}),
+	rejected:        (*converter).rejectedOnOpenStack,
+	noteDifferences: (*converter).noteOpenStackDifferences,
 }
 
 // The keys and values of a port's binding profile that Cluster API has a field for.
@@ -44,6 +48,19 @@ func (c *converter) virtualIPs() []capo.AddressPair {
 		}
 	}
 	return pairs
+}
+
+// eachVolume visits a spec's Cinder volumes, whose paths are the same in both APIs.
+// For a device that has no volume settings it visits an empty one.
+func eachVolume(spec *capo.OpenStackMachineSpec, path *field.Path, visit func(*capo.BlockDeviceVolume, *field.Path)) {
+	if spec.RootVolume != nil {
+		visit(&spec.RootVolume.BlockDeviceVolume, path.Child("rootVolume"))
+	}
+	for i, device := range spec.AdditionalBlockDevices {
+		if device.Storage.Type == capo.VolumeBlockDevice {
+			visit(cmp.Or(device.Storage.Volume, &capo.BlockDeviceVolume{}), path.Child("additionalBlockDevices").Index(i).Child("storage", "volume"))
+		}
+	}
 }
 
 func negated(value *bool) *bool {

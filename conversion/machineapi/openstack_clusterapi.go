@@ -32,6 +32,13 @@ func (c *converter) openStackMachineSpec(raw []byte, path *field.Path) MachineSp
 	for _, key := range sortedKeys(in.ServerMetadata) {
 		out.ServerMetadata = append(out.ServerMetadata, capo.ServerMetadata{Key: key, Value: in.ServerMetadata[key]})
 	}
+	if in.AvailabilityZone != "" {
+		eachVolume(out, path, func(volume *capo.BlockDeviceVolume, at *field.Path) {
+			if volume.AvailabilityZone == nil && !c.hasLossUnder(at) {
+				c.note(at.Child("availabilityZone"), "not set: Machine API puts the volume in its machine's zone, and Cluster API lets Cinder choose; name the zone if it matters")
+			}
+		})
+	}
 	c.loseIfUnset(path.Child("flavor"), in.Flavor)
 	c.loseFields(path, present{"floatingIP": in.FloatingIP != ""}) //nolint:staticcheck // Deprecated, but honored.
 	c.noteIgnored(path, present{"primarySubnet": in.PrimarySubnet != "", "sshUserName": in.SshUserName != ""})

@@ -19,6 +19,11 @@ func (c *converter) openStackProviderSpec(spec MachineSpec, path *field.Path) an
 		// No identity means the cluster's, which Machine API must be told.
 		in.IdentityRef = &capo.OpenStackIdentityReference{Name: "openstack-cloud-credentials", CloudName: "openstack"}
 	}
+	eachVolume(in, path, func(volume *capo.BlockDeviceVolume, _ *field.Path) {
+		if valueOf(volume.AvailabilityZone).From == capo.VolumeAZFromMachine {
+			volume.AvailabilityZone = nil // That is what no zone means to Machine API.
+		}
+	})
 	group := valueOf(in.ServerGroup)
 	out := &machinev1alpha1.OpenstackProviderSpec{
 		TypeMeta:               metav1.TypeMeta{APIVersion: machinev1alpha1.GroupVersion.String(), Kind: providerspec.OpenStackKind},
@@ -48,6 +53,14 @@ func (c *converter) openStackProviderSpec(spec MachineSpec, path *field.Path) an
 	}
 	c.setProviderInterfaces(out, in.Ports, path.Child("ports"))
 	return out
+}
+
+func (c *converter) noteOpenStackDifferences(spec MachineSpec, path *field.Path) {
+	eachVolume(spec.OpenStack, path, func(volume *capo.BlockDeviceVolume, at *field.Path) {
+		if volume.AvailabilityZone == nil && spec.FailureDomain != "" {
+			c.note(at.Child("availabilityZone"), "not set: Cluster API lets Cinder choose, and Machine API puts the volume in its machine's zone")
+		}
+	})
 }
 
 func volumeZone(volume capo.BlockDeviceVolume) string {

@@ -55,8 +55,7 @@ func TestOpenStackToMachineAPI(t *testing.T) {
 			`networks: [{uuid: $A, filter: {}}], ports: [{networkID: $B, securityGroups: [$A]}, {networkID: $A}]`, ``},
 		{"fields that only Cluster API has", `image: {filter: {name: rhcos, tags: [t]}}, floatingIPPoolRef: {apiGroup: g, kind: k, name: p},
 			rootVolume: {sizeGiB: 30, availabilityZone: {from: Machine}}, ports: [{network: {id: $A}, hostID: h}, {}]`, ``,
-			`!floatingIPPoolRef.apiGroup !floatingIPPoolRef.kind !floatingIPPoolRef.name !image.filter.tags !ports[0].hostID !ports[1].network
-			!rootVolume.availabilityZone.from`},
+			`!floatingIPPoolRef.apiGroup !floatingIPPoolRef.kind !floatingIPPoolRef.name !image.filter.tags !ports[0].hostID !ports[1].network`},
 	})
 }
 

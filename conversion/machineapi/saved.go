@@ -3,6 +3,7 @@ package machineapi
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -36,6 +37,33 @@ func unitsAt(prefix string, groups ...[]string) lossless.Units {
 		}
 	}
 	return lossless.MustParseUnits(groups...)
+}
+
+// keysAt parses the paths, which start with prefix, of one key field per list.
+func keysAt(prefix string, paths ...string) (keys lossless.Keys) {
+	for _, path := range paths {
+		keys = append(keys, lossless.MustParseKeys([]string{prefix + path})...)
+	}
+	return keys
+}
+
+var (
+	machineAPITaintKey = lossless.MustParseKeys([]string{"spec.template.spec.taints[*].key", "spec.template.spec.taints[*].effect"})
+	clusterAPITaintKey = lossless.MustParseKeys([]string{"machineSet.spec.template.spec.taints[*].key", "machineSet.spec.template.spec.taints[*].effect"})
+)
+
+func (c *cloud) machineAPIShape() lossless.Shape {
+	return lossless.Shape{Units: c.machineAPIUnits, Keys: slices.Concat(machineAPITaintKey, c.machineAPIKeys)}
+}
+
+func (c *cloud) clusterAPIShape() lossless.Shape {
+	return lossless.Shape{Units: c.clusterAPIUnits, Keys: slices.Concat(clusterAPITaintKey, c.clusterAPIKeys)}
+}
+
+func (c *converter) noteDoubts(lists []string, root *field.Path) {
+	for _, list := range lists {
+		c.note(savedPath(root), "it is not certain which edited item of "+list+" is which, so what was saved for them is left out; check them")
+	}
 }
 
 func savedPath(root *field.Path) *field.Path {
@@ -73,7 +101,8 @@ func (c *converter) saveMachineAPI(result ClusterAPISet, source *machinev1beta1.
 		pauseMachineAPI(source)
 	}
 	plain := c.aside().plainMachineAPI(result, nil)
-	state := lossless.Save(c.document(source), c.document(plain), c.cloud.machineAPIUnits)
+	original := c.document(source)
+	state := rememberName(lossless.Save(original, c.document(plain), c.cloud.machineAPIUnits), original, machineAPINamePath)
 	c.writeSaved(result.MachineSet, saved.Without(clusterAPIVersion).With(machineAPIVersion, state), options.Path)
 }
 
@@ -87,29 +116,39 @@ func (c *converter) saveClusterAPI(result *machinev1beta1.MachineSet, source Clu
 	if options.Unpaused {
 		pauseClusterAPI(source.MachineSet)
 	}
-	plain := c.aside().plainClusterAPI(result, nil)
-	state := lossless.Save(c.namedDocument(source, source.Template.GetName()), c.namedDocument(plain, c.templateName(plain)), c.cloud.clusterAPIUnits)
+	trial, original := c.aside(), c.namedDocument(source, source.Template.GetName())
+	plain := trial.plainClusterAPI(result, nil)
+	differences := func() lossless.State {
+		return lossless.Save(original, c.namedDocument(plain, c.templateName(plain)), c.cloud.clusterAPIUnits)
+	}
+	state := differences()
+	if trial.correctAll(plain, result) && differences().IsZero() {
+		state = lossless.State{} // With nothing saved, the corrections give source.
+	}
+	state = rememberName(state, original, clusterAPINamePath)
 	c.writeSaved(result, saved.Without(machineAPIVersion).With(clusterAPIVersion, state), options.Path)
 }
 
 // restoreMachineAPI puts saved fields back into plain, the plain conversion of
 // source, except those that would hide an edit to source.
-func (c *converter) restoreMachineAPI(plain *machinev1beta1.MachineSet, source ClusterAPISet, state lossless.State) *machinev1beta1.MachineSet {
+func (c *converter) restoreMachineAPI(plain *machinev1beta1.MachineSet, source ClusterAPISet, state lossless.State, root *field.Path) *machinev1beta1.MachineSet {
 	if state.IsZero() {
 		return plain
 	}
+	c.forgetFormerName(state, machineAPINamePath, savedOn{source.MachineSet.Name, source.MachineSet.Spec.Template.Labels, source.Template.GetName()}, root)
 	followNodeMarks(state, source.MachineSet)
 	baseline := c.aside()
-	edited, returned := c.namedDocument(source, ""), c.namedDocument(baseline.plainClusterAPI(plain, nil), "")
-	restored := state.RestoreChecked(c.document(plain), c.cloud.machineAPIUnits, func(document map[string]any) bool {
+	edited, returned := c.namedDocument(source, ""), c.namedDocument(baseline.correctedClusterAPI(plain), "")
+	restored, doubts := state.RestoreChecked(c.document(plain), c.cloud.machineAPIShape(), func(document map[string]any) bool {
 		candidate, ok := c.decodeMachineAPI(document)
 		if !ok {
 			return false
 		}
 		trial := c.aside()
-		got := trial.namedDocument(trial.plainClusterAPI(candidate, nil), "")
+		got := trial.namedDocument(trial.correctedClusterAPI(candidate), "")
 		return len(trial.errs) <= len(baseline.errs) && lossless.Agrees(got, edited, returned)
 	})
+	c.noteDoubts(doubts, root)
 	if result, ok := c.decodeMachineAPI(restored); ok {
 		return result
 	}
@@ -118,14 +157,15 @@ func (c *converter) restoreMachineAPI(plain *machinev1beta1.MachineSet, source C
 
 // restoreClusterAPI is restoreMachineAPI's mirror image. The template has its
 // original name if its spec is the original one, and otherwise none.
-func (c *converter) restoreClusterAPI(plain ClusterAPISet, source *machinev1beta1.MachineSet, state lossless.State) ClusterAPISet {
+func (c *converter) restoreClusterAPI(plain ClusterAPISet, source *machinev1beta1.MachineSet, state lossless.State, root *field.Path) ClusterAPISet {
 	if state.IsZero() {
 		return plain
 	}
+	c.forgetFormerName(state, clusterAPINamePath, savedOn{name: source.Name, machineLabels: source.Spec.Template.Labels}, root)
 	baseline, plainName := c.aside(), c.templateName(plain)
 	edited, returned := c.document(source), c.document(baseline.plainMachineAPI(plain, nil))
 	document := c.namedDocument(plain, plainName)
-	restored := state.RestoreChecked(document, c.cloud.clusterAPIUnits, func(document map[string]any) bool {
+	restored, doubts := state.RestoreChecked(document, c.cloud.clusterAPIShape(), func(document map[string]any) bool {
 		candidate, ok := c.decodeClusterAPI(document)
 		if !ok {
 			return false
@@ -134,12 +174,13 @@ func (c *converter) restoreClusterAPI(plain ClusterAPISet, source *machinev1beta
 		got := trial.document(trial.plainMachineAPI(candidate, nil))
 		return len(trial.errs) <= len(baseline.errs) && lossless.Agrees(got, edited, returned)
 	})
+	c.noteDoubts(doubts, root)
 	result, ok := c.decodeClusterAPI(restored)
 	if !ok {
 		return plain
 	}
 	// A template cannot change, so one that lacks anything of the original is another.
-	whole := state.Restore(document, c.cloud.clusterAPIUnits)
+	whole, _ := state.Restore(document, c.cloud.clusterAPIShape())
 	if result.Template.GetName() == plainName || !lossless.Equal(restored["template"], whole["template"]) {
 		result.Template.SetName("")
 	}

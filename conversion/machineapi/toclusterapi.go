@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
-	rows "github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/names"
 )
 
@@ -48,7 +47,14 @@ func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, options Opti
 	if len(c.errs) > 0 {
 		return result
 	}
-	result = c.restoreClusterAPI(result, source, saved[clusterAPIVersion])
+	result = c.restoreClusterAPI(result, source, saved[clusterAPIVersion], options.Path)
+	// An original returns as it was.
+	if result.Template.GetName() == "" {
+		c.correct(c.machineSpecOf(result), source.Spec.Template.Spec.ProviderSpec, options.Path.Child(providerSpecPath))
+	}
+	if saved[clusterAPIVersion].IsZero() || source.Annotations[names.CapacityGPUs] == "" {
+		c.nameGPUs(result)
+	}
 	if options.Customize != nil {
 		spec := c.machineSpecOf(result)
 		if options.Customize(&spec); !c.requirePlatform(spec, options.Path) {
@@ -63,6 +69,7 @@ func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, options Opti
 	result.MachineSet.Spec.Template.Spec.InfrastructureRef.Name = result.Template.GetName()
 	result.moveTo(options.Namespace, options.ClusterName)
 	c.refuseForbidden(result, options.Path)
+	c.loseRejected(c.machineSpecOf(result), source.Spec.Template.Spec.ProviderSpec, options.Path.Child(providerSpecPath))
 
 	if options.Unpaused {
 		delete(result.MachineSet.Annotations, clusterv1.PausedAnnotation)
@@ -73,6 +80,8 @@ func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, options Opti
 	return result
 }
 
+const providerSpecPath = "spec.template.spec.providerSpec.value"
+
 func (c *converter) validateOptions(options Options) {
 	if name := options.Namespace; name != "" {
 		c.errs.Syntax(field.NewPath("Options"), "Namespace", name, validation.IsDNS1123Label(name))
@@ -82,7 +91,26 @@ func (c *converter) validateOptions(options Options) {
 	}
 }
 
+// correctedClusterAPI is what a set with no saved state becomes.
+func (c *converter) correctedClusterAPI(source *machinev1beta1.MachineSet) ClusterAPISet {
+	result := c.plainClusterAPI(source, nil)
+	c.correctAll(result, source)
+	return result
+}
+
+// correctAll edits a plain conversion in place, and reports whether it had to.
+func (c *converter) correctAll(plain ClusterAPISet, source *machinev1beta1.MachineSet) (changed bool) {
+	if len(c.errs) > 0 {
+		return false
+	}
+	notes, annotations := len(c.losses), len(plain.MachineSet.Annotations)
+	c.correct(c.machineSpecOf(plain), source.Spec.Template.Spec.ProviderSpec, nil)
+	c.nameGPUs(plain)
+	return len(c.losses) > notes || len(plain.MachineSet.Annotations) > annotations
+}
+
 // plainClusterAPI maps the fields. The result is paused, and its template has no name yet.
+// Stored sets hold their differences from it, so it must give the same in every release.
 func (c *converter) plainClusterAPI(source *machinev1beta1.MachineSet, root *field.Path) ClusterAPISet {
 	path, machine := root.Child("spec", "template", "spec"), &source.Spec.Template.Spec
 	set := &clusterv1.MachineSet{
@@ -118,8 +146,18 @@ func (c *converter) plainClusterAPI(source *machinev1beta1.MachineSet, root *fie
 	result.Template.GetObjectKind().SetGroupVersionKind(c.cloud.templateKind)
 	result.Template.SetNamespace(set.Namespace)
 	result.Template.SetLabels(map[string]string{names.ClusterAPIClusterLabel: c.infraID})
-	c.setMachineSpec(result, c.machineSpec(machine.ProviderSpec, path.Child("providerSpec", "value")))
+	c.setMachineSpec(result, c.machineSpec(machine.ProviderSpec, root.Child(providerSpecPath)))
 	return result
+}
+
+// nameGPUs adds the GPUs' resource name, without which the autoscaler ignores their count.
+func (c *converter) nameGPUs(s ClusterAPISet) {
+	annotations := s.MachineSet.Annotations
+	if gpus := annotations[names.CapacityGPUs]; gpus == "" || gpus == "0" {
+		return
+	}
+	instanceType := c.row.InstanceType.Text(c.specDocument(c.machineSpecOf(s)))
+	withDefault(annotations, names.CapacityGPUType, names.GPUResource(instanceType))
 }
 
 var deletionOrders = []string{"Random", "Newest", "Oldest"}
@@ -131,7 +169,7 @@ func pauseClusterAPI(set *clusterv1.MachineSet) {
 }
 
 func (c *converter) templateName(s ClusterAPISet) string {
-	return rows.OfKind(c.cloud.templateKind.Kind).Canonical.TemplateName(s.MachineSet.Name, c.specDocument(c.machineSpecOf(s)))
+	return c.row.Canonical.TemplateName(s.MachineSet.Name, c.specDocument(c.machineSpecOf(s)))
 }
 
 // moveTo sets the namespace and the cluster's name, if they are not empty.

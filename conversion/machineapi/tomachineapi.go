@@ -12,8 +12,8 @@ import (
 	"github.com/poolwright/poolwright/internal/names"
 )
 
-// ToMachineAPI converts a cluster.x-k8s.io/v1beta2 MachineSet and the template
-// that it refers to, typed or unstructured, to a Machine API MachineSet.
+// ToMachineAPI converts a cluster.x-k8s.io MachineSet, of v1beta1 or v1beta2, and the
+// template that it refers to, typed or unstructured, to a Machine API MachineSet.
 //
 // The result is paused by spec.authoritativeAPI: ClusterAPI, a field that needs
 // the cluster's MachineAPIMigration feature gate. If set came from
@@ -29,8 +29,15 @@ func ToMachineAPI(set, template runtime.Object, cluster Cluster, options Options
 	}
 	c.validateOptions(options)
 	var result *machinev1beta1.MachineSet
+	wasV1beta1 := isV1beta1(set)
+	if wasV1beta1 {
+		set = c.fromV1beta1(set, options.Path)
+	}
 	if source, ok := c.readClusterAPI(set, template, options.Path); ok {
 		result = c.toMachineAPI(source, options)
+	}
+	if wasV1beta1 {
+		c.restateAsV1beta1(options.Path)
 	}
 	losses, err := c.verdict(options)
 	if err != nil {
@@ -62,7 +69,7 @@ func (c *converter) toMachineAPI(source ClusterAPISet, options Options) *machine
 	saved := c.takeSaved(source.MachineSet, options.Path)
 	_, specPath := c.templatePaths(options.Path)
 	if saved[machineAPIVersion].IsZero() {
-		c.noteMissingFacts(specPath)
+		c.noteDifferences(c.machineSpecOf(source), specPath)
 	} else {
 		c.azureCluster = azureCluster{} // The original's values return instead.
 	}
@@ -71,7 +78,7 @@ func (c *converter) toMachineAPI(source ClusterAPISet, options Options) *machine
 		return nil
 	}
 	c.findMachineSpecLosses(c.machineSpecOf(source), specPath)
-	result = c.restoreMachineAPI(result, source, saved[machineAPIVersion])
+	result = c.restoreMachineAPI(result, source, saved[machineAPIVersion], options.Path)
 	result.Namespace = cmp.Or(options.Namespace, result.Namespace)
 
 	_, sourcePaused := source.MachineSet.Annotations[clusterv1.PausedAnnotation]

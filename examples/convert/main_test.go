@@ -51,10 +51,11 @@ func TestBadInputNamesItsCause(t *testing.T) {
 	require.NoError(t, err)
 	_, setAlone, _ := strings.Cut(converted, "---\n")
 	for cause, input := range map[string]string{
-		"holds no MachineSet":     string(sampleInfrastructure),
-		"is not in the input":     setAlone,
-		"spec.replicas":           strings.Replace(string(sampleSet), "replicas: 2", "replicas: two", 1),
-		"not a Kubernetes object": "a: b",
+		"holds no MachineSet":           string(sampleInfrastructure),
+		"is not in the input":           setAlone,
+		"spec.replicas":                 strings.Replace(string(sampleSet), "replicas: 2", "replicas: two", 1),
+		`MachineDeployment "md" is not`: string(sampleSet) + "---\n{apiVersion: cluster.x-k8s.io/v1beta1, kind: MachineDeployment, metadata: {name: md}}",
+		"not a Kubernetes object":       "a: b",
 	} {
 		_, _, err := convertInput(input)
 		assert.ErrorContains(t, err, cause)

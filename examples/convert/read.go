@@ -2,7 +2,9 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -34,21 +36,32 @@ type templateKey struct{ kind, namespace, name string }
 
 type templates map[templateKey]*unstructured.Unstructured
 
+// unconvertible kinds run workers, so output without them would look whole and lack machines.
+var unconvertible = []string{"machinedeployment", "machinepool"}
+
 func readSets(s cli.Streams, file string) (sets []*unstructured.Unstructured, found templates, err error) {
 	objects, err := s.ReadObjects(file, sampleSet)
 	if err != nil {
 		return nil, nil, err
 	}
 	found = templates{}
+	var refusals []error
 	for _, item := range objects {
 		switch obj, _ := item.(*unstructured.Unstructured); {
 		case obj.GetKind() == "MachineSet":
 			sets = append(sets, obj)
 		case strings.HasSuffix(obj.GetKind(), "MachineTemplate"):
 			found[templateKey{obj.GetKind(), obj.GetNamespace(), obj.GetName()}] = obj
+		case slices.Contains(unconvertible, strings.ToLower(obj.GetKind())):
+			refusals = append(refusals, fmt.Errorf("%s %q is not converted, since Machine API has no such kind; give a MachineSet in its place", obj.GetKind(), obj.GetName()))
+		case strings.EqualFold(obj.GetKind(), "MachineSet"):
+			refusals = append(refusals, fmt.Errorf("the kind of %q is spelt %s; write MachineSet", obj.GetName(), obj.GetKind()))
 		default:
 			s.Notef("skipping %s %q: only MachineSets are converted", obj.GetKind(), obj.GetName())
 		}
+	}
+	if len(refusals) > 0 {
+		return nil, nil, errors.Join(refusals...)
 	}
 	if len(sets) == 0 {
 		return nil, nil, fmt.Errorf("%s holds no MachineSet", cli.Label(file))

@@ -12,16 +12,16 @@ import (
 //
 // accept is called once if it allows everything, and not at all if there is
 // nothing to put back. plain itself is taken to be acceptable.
-func (s State) RestoreChecked(plain map[string]any, units Units, accept func(map[string]any) bool) map[string]any {
-	restored := s.Restore(plain, units)
+func (s State) RestoreChecked(plain map[string]any, shape Shape, accept func(map[string]any) bool) (restored map[string]any, doubts []string) {
+	restored, doubts = s.Restore(plain, shape)
 	if Equal(restored, plain) || accept(restored) {
-		return restored
+		return restored, doubts
 	}
 	t := trial{accepted: plain, restored: restored, accept: accept}
-	refused := t.try(groupByUnit(changedPaths(nil, nil, plain, restored), units))
+	refused := t.try(groupByUnit(changedPaths(nil, nil, plain, restored), shape.Units))
 	// A change may have been refused only for want of a later one.
 	t.try(refused)
-	return t.accepted
+	return t.accepted, doubts
 }
 
 // A change is the paths that are put back together or not at all.

@@ -12,7 +12,7 @@
 // Coming back, convert plainly, restore, and drop the state that was used:
 //
 //	saved, err := lossless.Read(source.Annotations)
-//	restored := saved["group/v1"].Restore(plain, units)
+//	restored, doubts := saved["group/v1"].Restore(plain, shape)
 //	result.Annotations, err = saved.Without("group/v1").Write(result.Annotations)
 //
 // Restoring is a three-way merge. Where the plain conversion still gives what

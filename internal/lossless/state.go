@@ -63,6 +63,13 @@ func (s *State) put(key string, original, plain any) {
 	store(s.Plain, key, plain)
 }
 
+// Remember returns s with a field of original in both halves. That changes
+// nothing that Restore does, and lets a reader of the state see the value.
+func (s State) Remember(original map[string]any, field ...string) State {
+	s.keep(original, original, field)
+	return s
+}
+
 // keep records a field in both halves, whether or not it differs.
 func (s *State) keep(original, plain map[string]any, field []string) {
 	s.Original, _ = withValue(s.Original, field, valueAt(original, field)).(map[string]any)
@@ -73,22 +80,25 @@ func (s *State) keep(original, plain map[string]any, field []string) {
 // put back wherever nobody has edited since Save.
 //
 // Nothing comes back under an object that was removed, or in a unit that was
-// edited. List items keep their saved fields when they are moved or edited;
-// an item with a new name, or with most of its values changed, is a new item.
-func (s State) Restore(plain map[string]any, units Units) map[string]any {
+// edited. List items keep their saved fields when they are moved or edited, for
+// as long as it is certain which item is which. doubts are the sorted paths of
+// the lists in which it was not, and something saved was left out.
+func (s State) Restore(plain map[string]any, shape Shape) (restored map[string]any, doubts []string) {
 	if s.IsZero() {
-		return plain
+		return plain, nil
 	}
-	m := merger{units: units, path: make([]string, 0, 16)}
-	restored, _ := m.item(s.Plain, s.Original, plain).(map[string]any)
-	return restored
+	m := merger{shape: shape, path: make([]string, 0, 16), doubts: &doubts}
+	restored, _ = m.item(s.Plain, s.Original, plain).(map[string]any)
+	slices.Sort(doubts)
+	return restored, doubts
 }
 
 // A merger merges three forms of a value: base is what the plain conversion
 // gave when original was saved, and current is what it gives now.
 type merger struct {
-	units Units
-	path  []string
+	shape  Shape
+	path   []string
+	doubts *[]string
 }
 
 func (m merger) enter(step string) merger {
@@ -99,7 +109,7 @@ func (m merger) enter(step string) merger {
 // item merges a place where units are anchored: the document or a list item.
 func (m merger) item(base, original, current any) any {
 	merged := m.value(base, original, current)
-	for _, u := range m.units {
+	for _, u := range m.shape.Units {
 		if !slices.Equal(u.anchor, m.path) || !u.differs(base, current, unedited) {
 			continue
 		}

@@ -36,6 +36,11 @@ func stored(t require.TestingT, state lossless.State) lossless.State {
 	return saved["g/v1"]
 }
 
+func restore(state lossless.State, plain document, units lossless.Units) document {
+	restored, _ := state.Restore(plain, lossless.Shape{Units: units})
+	return restored
+}
+
 func TestRestore(t *testing.T) {
 	const ports, plainPorts = `l: [{name: a, mtu: 1, x: 1}, {name: b, mtu: 1, x: 2}]`, `l: [{name: a, mtu: 1}, {name: b, mtu: 1}]`
 	for _, tc := range []struct {
@@ -77,8 +82,8 @@ func TestRestore(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			units := lossless.MustParseUnits(tc.unit)
 			state := stored(t, lossless.Save(parse(t, tc.original), parse(t, tc.plain), units))
-			assert.Equal(t, parse(t, tc.original), state.Restore(parse(t, tc.plain), units), "without the edit")
-			assert.Equal(t, parse(t, tc.want), state.Restore(parse(t, tc.edited), units))
+			assert.Equal(t, parse(t, tc.original), restore(state, parse(t, tc.plain), units), "without the edit")
+			assert.Equal(t, parse(t, tc.want), restore(state, parse(t, tc.edited), units))
 		})
 	}
 }
@@ -86,7 +91,7 @@ func TestRestore(t *testing.T) {
 func TestRestoreCheckedKeepsAllThatIsAccepted(t *testing.T) {
 	units := lossless.MustParseUnits([]string{"bad", "tied"})
 	state := lossless.Save(parse(t, `a: 1, bad: 1, needed: 1, tied: 1, z: {x: 1}`), document{}, units)
-	got := state.RestoreChecked(document{}, units, func(doc document) bool {
+	got, _ := state.RestoreChecked(document{}, lossless.Shape{Units: units}, func(doc document) bool {
 		return doc["bad"] == nil && (doc["a"] == nil || doc["z"] != nil)
 	})
 	assert.Equal(t, parse(t, `a: 1, needed: 1, z: {x: 1}`), got)
@@ -98,7 +103,7 @@ func TestRestoreCheckedAsksABoundedNumberOfTimes(t *testing.T) {
 		original[fmt.Sprint("k", i)] = true
 	}
 	calls := 0
-	got := lossless.Save(original, document{}, nil).RestoreChecked(document{}, nil, func(document) bool { calls++; return false })
+	got, _ := lossless.Save(original, document{}, nil).RestoreChecked(document{}, lossless.Shape{}, func(document) bool { calls++; return false })
 	assert.Empty(t, got)
 	assert.Less(t, calls, 600)
 }
@@ -109,7 +114,7 @@ func TestLongListsKeepTheirFieldsAcrossAnEdit(t *testing.T) {
 		original, plain = append(original, document{"id": i, "x": i}), append(plain, document{"id": i})
 	}
 	state := lossless.Save(document{"l": original}, document{"l": plain}, nil)
-	assert.Equal(t, document{"l": original[1:]}, state.Restore(document{"l": plain[1:]}, nil))
+	assert.Equal(t, document{"l": original[1:]}, restore(state, document{"l": plain[1:]}, nil))
 }
 
 func TestDiffNamesTheDeepestPaths(t *testing.T) {
@@ -155,9 +160,9 @@ func TestRestoreProperties(t *testing.T) {
 			before := text([]any{original, plain, edited})
 			state := lossless.Save(original, plain, units)
 
-			require.Equal(t, text(original), text(stored(t, state).Restore(plain, units)), "an unedited document returns")
+			require.Equal(t, text(original), text(restore(stored(t, state), plain, units)), "an unedited document returns")
 			require.True(t, lossless.Save(original, original, units).IsZero(), "no loss saves nothing")
-			restored := state.Restore(edited, units)
+			restored := restore(state, edited, units)
 			for key, value := range edited {
 				if _, isText := value.(string); isText && !lossless.Equal(value, plain[key]) {
 					require.Equal(t, value, restored[key], "an edit wins")
@@ -178,7 +183,7 @@ func FuzzAnnotation(f *testing.F) {
 			return
 		}
 		for _, state := range saved {
-			require.True(t, json.Valid(lossless.Append(nil, state.Restore(doc, units))))
+			require.True(t, json.Valid(lossless.Append(nil, restore(state, doc, units))))
 		}
 		if written, err := saved.Write(nil); err == nil {
 			again, err := lossless.Read(written)

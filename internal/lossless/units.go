@@ -110,3 +110,16 @@ func withValue(root any, path []string, value any) any {
 	store(copied, path[0], withValue(lookup(object, path[0]), path[1:], value))
 	return copied
 }
+
+// joinPath names the list whose items path enters.
+func joinPath(path []string) string {
+	joined := ""
+	for _, step := range path[:len(path)-1] {
+		if step == EachItem {
+			joined += step
+		} else {
+			joined = childPath(joined, step)
+		}
+	}
+	return joined
+}
