@@ -1,6 +1,8 @@
 package clusterapi
 
 import (
+	"strings"
+
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
 )
@@ -23,6 +25,7 @@ var awsCloud = cloud{
 		"securityGroups":                        {"additionalSecurityGroups"},
 		"tags":                                  {"additionalTags"},
 	},
+	movedItem: awsTagPath,
 	fillers: []filler{
 		{"hostAffinity", "placement.host"},
 		{"ignition", ""},
@@ -34,21 +37,40 @@ var awsCloud = cloud{
 		{"sshKeyName", "keyName"},
 	},
 	origins: map[string]origin{
-		"ami":               {check.Image, "name"},
-		"credentialsSecret": {check.Cluster, "credentialsSecret"},
-		"loadBalancers":     {check.Cluster, "compute.loadBalancers"},
-		"placement.host":    {nil, "hostPlacement"},
-		"securityGroups":    {check.Cluster, "compute.securityGroups"},
+		"ami":                               {check.Image, "name"},
+		"blockDevices":                      {nil, "rootVolume"},
+		"blockDevices[0].ebs.iops":          {nil, "rootVolume.iops"},
+		"blockDevices[0].ebs.throughputMib": {nil, "rootVolume.throughput"},
+		"blockDevices[0].ebs.volumeSize":    {nil, "rootVolume.size"},
+		"capacityReservationId":             {nil, "capacityReservation"},
+		"marketType":                        {nil, "capacityReservation"},
+		"publicIp":                          {check.Cluster, "subnets"},
+		"tags":                              {nil, "userTags"},
+		"credentialsSecret":                 {check.Cluster, "credentialsSecret"},
+		"loadBalancers":                     {check.Cluster, "compute.loadBalancers"},
+		"placement.host":                    {nil, "hostPlacement"},
+		"securityGroups":                    {check.Cluster, "compute.securityGroups"},
 	},
 	complete: completeAWS,
+}
+
+func awsTagPath(path string, providerSpec, _ map[string]any) string {
+	if !strings.HasPrefix(path, "tags[") {
+		return ""
+	}
+	name, _ := valueAt(providerSpec, path+".name").(string)
+	return "additionalTags[" + name + "]"
 }
 
 // ignitionVersion is that of the config in OpenShift's user-data Secrets.
 const ignitionVersion = "3.2"
 
-func completeAWS(_ *builder, machine *machineapi.MachineSpec) {
+func completeAWS(b *builder, machine *machineapi.MachineSpec) {
 	spec := machine.AWS
 	spec.Ignition.Version = ignitionVersion
+	if b.pool.BootstrapConfigRef != nil {
+		spec.Ignition = nil // The bootstrap provider says what format its data has.
+	}
 	if spec.SSHKeyName == nil {
 		spec.SSHKeyName = new("") // Unset would mean the AWSCluster's key.
 	}

@@ -30,29 +30,32 @@ const (
 // For ClusterAPI each of the result's sets has a Template, and as its Object a
 // *clusterv1.MachineSet or *clusterv1.MachineDeployment. They are not paused.
 // An autoscaled set has the cluster autoscaler's annotations and no Autoscaler.
+// The result's HealthCheck is a *clusterv1.MachineHealthCheck.
 //
 // A bad pool gives machineset.FieldErrors and no objects. So does one whose
 // machines Cluster API would start differently, such as one with an AMI known
 // only by its name. Errors in options start with "options".
 func Build(pool machineset.Pool, provider machineset.Provider, options Options) (machineset.Result, error) {
+	options = options.withDefaultPaths()
 	if pool.Management != machineset.ClusterAPI {
-		return machineset.Build(pool, provider, options.forMachineAPI())
+		return buildForMachineAPI(pool, provider, options)
 	}
-	b := builder{options: options.withDefaultPaths()}
-	pool.Management = machineset.MachineAPI
-	result, err := machineset.Build(pool, provider, b.options.forMachineAPI())
+	b := builder{options: options}
+	result, err := machineset.Build(machineAPIPart(pool), provider, options.forMachineAPI())
 	var problems machineset.FieldErrors
 	if err != nil && !errors.As(err, &problems) {
 		return machineset.Result{}, err
 	}
-	b.errs = append(check.Errors(problems), b.options.validate()...)
+	b.errs = check.Errors(problems)
+	b.validateClusterAPIPart(pool)
+	b.errs = append(b.errs, options.validate()...)
 	b.warnings = result.Warnings
 	convertible := len(b.errs) == 0 && b.chooseCloud(result.Cluster)
 	if len(pool.Taints) > 0 && !options.TaintPropagation {
 		b.errs.Forbidden(b.options.Path, "taints", needsTaintGate)
 	}
 	if convertible {
-		result.Pool.Management = machineset.ClusterAPI
+		result.Pool = withClusterAPIPart(result.Pool, pool)
 		b.platform = b.providerPath(result)
 		b.convert(&result)
 	}
@@ -60,6 +63,17 @@ func Build(pool machineset.Pool, provider machineset.Provider, options Options) 
 		return machineset.Result{}, machineset.FieldErrors(b.errs)
 	}
 	return result, nil
+}
+
+func buildForMachineAPI(pool machineset.Pool, provider machineset.Provider, options Options) (machineset.Result, error) {
+	result, err := machineset.Build(pool, provider, options.forMachineAPI())
+	if err == nil && options.Deployments != nil {
+		result.Warnings = append(result.Warnings, machineset.Warning{
+			Field:   options.DeploymentsPath.String(),
+			Message: "has no effect, since Machine API has no MachineDeployments; remove it, or use management ClusterAPI",
+		})
+	}
+	return result, err
 }
 
 // A builder turns one pool's Machine API result into its Cluster API one.
@@ -115,6 +129,9 @@ func (b *builder) convert(result *machineset.Result) {
 	if b.options.Deployments != nil && len(b.errs) == 0 {
 		b.makeDeployments(result.Sets)
 	}
+	if result.HealthCheck != nil && len(b.errs) == 0 {
+		result.HealthCheck = b.convertHealthCheck(result.HealthCheck.(*machinev1beta1.MachineHealthCheck), result.Sets[0].Object)
+	}
 	result.Warnings = b.warnings
 }
 
@@ -140,10 +157,11 @@ func (b *builder) convertSet(set *machineset.Set) (machineapi.ClusterAPISet, boo
 	if source.Spec.DeletePolicy == "" {
 		converted.MachineSet.Spec.Deletion.Order = "" // The pool has no opinion, so an administrator may.
 	}
+	b.setClusterAPIPart(&converted.MachineSet.Spec.Template.Spec)
 	b.translatePaths(set, source.Spec.Template.Spec.ProviderSpec.Value.Raw, spec)
 	unsynced := b.report(losses, source)
 	if set.Autoscaling != nil {
-		b.annotateForAutoscaler(converted.MachineSet, *set.Autoscaling, source.Spec.Template.Spec.Labels, unsynced)
+		b.annotateForAutoscaler(converted.MachineSet, *set.Autoscaling, source, unsynced)
 	}
 	return converted, true
 }
@@ -154,10 +172,7 @@ func (b *builder) relabel(set *machinev1beta1.MachineSet) {
 	for _, key := range []string{names.ClusterLabel, names.RoleLabel, names.TypeLabel} {
 		delete(set.Labels, key)
 	}
-	identity := names.ClusterAPISetLabel
-	if b.options.Deployments != nil {
-		identity = names.ClusterAPIDeploymentLabel
-	}
+	identity := b.options.identityLabel()
 	set.Spec.Selector.MatchLabels = map[string]string{
 		names.ClusterAPIClusterLabel: b.cluster.Infrastructure.Status.InfrastructureName,
 		identity:                     set.Name,
@@ -186,13 +201,13 @@ func (b *builder) customize(spec *machineapi.MachineSpec) specDocuments {
 }
 
 func (b *builder) makeDeployments(sets []machineset.Set) {
-	paces, warnings, err := b.options.Deployments.split(sets, b.options.DeploymentsPath)
+	strategies, warnings, err := b.options.Deployments.strategies(sets, b.options.DeploymentsPath)
 	if err != nil {
 		b.reportErrors(err)
 		return
 	}
 	b.warnings = append(b.warnings, warnings...)
-	for i, pace := range paces {
+	for i, strategy := range strategies {
 		set := sets[i].Object.(*clusterv1.MachineSet)
 		deployment := &clusterv1.MachineDeployment{
 			ObjectMeta: set.ObjectMeta,
@@ -201,10 +216,8 @@ func (b *builder) makeDeployments(sets []machineset.Set) {
 				Replicas:    set.Spec.Replicas,
 				Selector:    set.Spec.Selector,
 				Template:    set.Spec.Template,
-				Rollout: clusterv1.MachineDeploymentRolloutSpec{Strategy: clusterv1.MachineDeploymentRolloutStrategy{
-					Type:          clusterv1.RollingUpdateMachineDeploymentStrategyType,
-					RollingUpdate: clusterv1.MachineDeploymentRolloutStrategyRollingUpdate{MaxSurge: &pace.surge, MaxUnavailable: &pace.unavailable},
-				}},
+				Deletion:    clusterv1.MachineDeploymentDeletionSpec{Order: set.Spec.Deletion.Order},
+				Rollout:     clusterv1.MachineDeploymentRolloutSpec{Strategy: strategy},
 			},
 		}
 		deployment.SetGroupVersionKind(clusterv1.GroupVersion.WithKind("MachineDeployment"))

@@ -87,7 +87,7 @@ func TestAMachineAPIPoolIsBuiltAsSuch(t *testing.T) {
 	pool := machineset.Pool{Name: "worker", Taints: []corev1.Taint{{Key: "a", Effect: "NoSchedule"}}}
 	want, err := machineset.Build(pool, onAWS("a", "b"), machineset.Options{})
 	require.NoError(t, err)
-	assert.Equal(t, want, build(t, pool, onAWS("a", "b"), clusterapi.Options{Namespace: "other", Deployments: &clusterapi.Rollout{}}))
+	assert.Equal(t, want, build(t, pool, onAWS("a", "b"), clusterapi.Options{Namespace: "other", TaintPropagation: true}))
 }
 
 func TestPlacementIsThatOfMachineAPI(t *testing.T) {

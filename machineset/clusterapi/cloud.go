@@ -23,6 +23,9 @@ type cloud struct {
 	// templatePaths says where a provider spec's path, and all below it, is in the
 	// template's machine spec. A path that no row covers keeps its name.
 	templatePaths map[string][]string
+	// movedItem does the same for one item of a list that becomes a map, or the
+	// reverse. It returns "" for any other path.
+	movedItem func(path string, providerSpec, machineSpec map[string]any) string
 	// fillers are the values that a template has even though the pool says nothing.
 	fillers []filler
 	// origins says which of the caller's fields a provider spec's path comes from.

@@ -13,6 +13,8 @@ import (
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/lossless"
+	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -42,6 +44,8 @@ func (b *builder) report(losses []machineapi.Loss, source *machinev1beta1.Machin
 			continue
 		case loss.Path == inTaints, isNodeLabel && b.options.syncs(label):
 			continue // The options settle these.
+		case covers(inProviderSpec+providerSpecUserData, loss.Path) && (b.pool.BootstrapConfigRef != nil || b.options.namespace() != names.ClusterAPINamespace && b.pool.UserDataSecret != ""):
+			continue // Nobody expects OpenShift to copy it.
 		case isNodeLabel:
 			unsynced = append(unsynced, label)
 		}
@@ -75,11 +79,23 @@ func (b *builder) blame(at string, source *machinev1beta1.MachineSet) (_ *field.
 			return choice, "taint " + taints[i].ToString() + ": "
 		}
 	}
-	return b.blameProviderSpec(strings.TrimPrefix(at, inProviderSpec))
+	at = strings.TrimPrefix(at, inProviderSpec)
+	path, subject := b.blameProviderSpec(at)
+	if b.cloud.movedItem != nil {
+		// An item of a list that is a map in the template is one in the pool too.
+		providerSpec, _ := lossless.Decode(source.Spec.Template.Spec.ProviderSpec.Value.Raw)
+		if _, key, ok := strings.Cut(b.cloud.movedItem(at, providerSpec, nil), "["); ok {
+			return path.Key(strings.TrimSuffix(key, "]")), ""
+		}
+	}
+	return path, subject
 }
 
 func (b *builder) blameProviderSpec(at string) (_ *field.Path, subject string) {
 	if covers(providerSpecUserData, at) {
+		if b.pool.UserDataSecret != "" {
+			return b.options.Path.Child("userDataSecret"), ""
+		}
 		return check.Cluster.Child("compute.userDataSecret"), at + ": "
 	}
 	if from, _, ok := longestPrefix(b.cloud.origins, at); ok {

@@ -2,12 +2,15 @@ package clusterapi
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -25,6 +28,7 @@ var openStackCloud = cloud{
 		"serverGroupID":         {"serverGroup"},
 		"serverGroupName":       {"serverGroup"},
 	},
+	movedItem: serverMetadataPath,
 	origins: map[string]origin{
 		"cloudsSecret":    {check.Cluster, "credentialsSecret"},
 		"image":           {check.Image, ""},
@@ -33,12 +37,23 @@ var openStackCloud = cloud{
 		"primarySubnet":   {check.Cluster, "primarySubnet"},
 		"rootVolume":      {nil, "rootVolume"},
 		"securityGroups":  {check.Cluster, "compute.securityGroups"},
+		"serverMetadata":  {nil, "serverMetadata"},
 		"serverGroupID":   {nil, "serverGroup"},
 		"serverGroupName": {nil, "serverGroup"},
 	},
 	checkCluster: checkVirtualIPs,
 	lackingFacts: addressPairsLackingVirtualIPs,
 	secrets:      openStackSecrets,
+}
+
+func serverMetadataPath(path string, _, machineSpec map[string]any) string {
+	key, isEntry := strings.CutPrefix(path, "serverMetadata.")
+	entries, _ := machineSpec["serverMetadata"].([]any)
+	i := slices.IndexFunc(entries, func(entry any) bool { return isEntry && jsonpath.Keys("key").Text(entry) == key })
+	if i < 0 {
+		return ""
+	}
+	return fmt.Sprintf("serverMetadata[%d]", i)
 }
 
 // needsVirtualIPs is true unless a load balancer of the user's holds the API and ingress addresses.

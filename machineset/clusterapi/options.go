@@ -1,6 +1,7 @@
 package clusterapi
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -36,7 +38,8 @@ type Options struct {
 	SyncedLabels []*regexp.Regexp
 
 	// Deployments, if set, asks for MachineDeployments in place of MachineSets.
-	// They replace running machines whenever the template changes.
+	// They replace running machines whenever the template changes. On a Machine API
+	// pool it gives a warning.
 	Deployments *Rollout
 	// DeploymentsPath is where Deployments is in your resource. The default is
 	// rollout under Path.
@@ -61,6 +64,8 @@ func (o Options) withDefaultPaths() Options {
 	return o
 }
 
+func (o Options) namespace() string { return cmp.Or(o.Namespace, names.ClusterAPINamespace) }
+
 func (o Options) forMachineAPI() machineset.Options {
 	return machineset.Options{Path: o.Path, Running: o.Running, Lenient: o.Lenient}
 }
@@ -82,4 +87,12 @@ func (o Options) validate() check.Errors {
 
 func (o Options) syncs(label string) bool {
 	return slices.ContainsFunc(o.SyncedLabels, func(synced *regexp.Regexp) bool { return synced != nil && synced.MatchString(label) })
+}
+
+// identityLabel is the label by which a Machine names its set.
+func (o Options) identityLabel() string {
+	if o.Deployments != nil {
+		return names.ClusterAPIDeploymentLabel
+	}
+	return names.ClusterAPISetLabel
 }

@@ -1,15 +1,15 @@
 package clusterapi
 
 import (
-	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/lossless"
+	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -34,35 +34,45 @@ func (c *cloud) document(spec *machineapi.MachineSpec) map[string]any {
 // translatePaths restates a set's lists of provider spec paths for its template.
 func (b *builder) translatePaths(set *machineset.Set, providerSpec []byte, spec specDocuments) {
 	c := b.cloud
-	unstated := c.inTemplate(set.Unstated)
 	source, _ := lossless.Decode(providerSpec) // The conversion has read it.
+	inTemplate := func(paths []string) []string { return c.inTemplate(paths, source, spec.customized) }
+	unstated := inTemplate(set.Unstated)
 	for _, filler := range c.fillers {
 		turnedOff := slices.ContainsFunc(set.Cleared, func(path string) bool { return covers(path, filler.source) })
 		if filler.source == "" || valueAt(source, filler.source) == nil && !turnedOff {
 			unstated = appendNew(unstated, filler.path)
 		}
 	}
-	defaulted := c.inTemplate(set.Defaulted)
+	defaulted := inTemplate(set.Defaulted)
 	if c.lackingFacts != nil {
 		defaulted = appendNew(defaulted, c.lackingFacts(b.cluster.Infrastructure.Status.PlatformStatus, source, spec.built)...)
 	}
+	if b.pool.BootstrapConfigRef != nil {
+		delete(spec.customized, "bootstrap")
+	}
 	// What Customize sets is stated. So is an "off" that the template spells out.
 	isCustomized := func(path string) bool {
-		return !reflect.DeepEqual(valueAt(spec.built, path), valueAt(spec.customized, path))
+		return b.options.Customize != nil && !object.EqualJSON(valueAt(spec.built, path), valueAt(spec.customized, path))
 	}
 	isSet := func(path string) bool { return valueAt(spec.customized, path) != nil }
 	set.Unstated = slices.DeleteFunc(unstated, func(path string) bool { return !isSet(path) || isCustomized(path) })
 	set.Defaulted = slices.DeleteFunc(defaulted, isCustomized)
-	set.Cleared = slices.DeleteFunc(c.inTemplate(set.Cleared), isSet)
+	set.Cleared = slices.DeleteFunc(inTemplate(set.Cleared), isSet)
 }
 
 // inTemplate returns the template's paths that hold what the provider spec has at paths.
-func (c *cloud) inTemplate(paths []string) []string {
+func (c *cloud) inTemplate(paths []string, providerSpec, machineSpec map[string]any) []string {
 	var found []string
 	for _, path := range paths {
 		if covers(providerSpecUserData, path) {
 			found = appendNew(found, machineUserData)
 			continue
+		}
+		if c.movedItem != nil {
+			if moved := c.movedItem(path, providerSpec, machineSpec); moved != "" {
+				found = appendNew(found, moved)
+				continue
+			}
 		}
 		targets, row, listed := longestPrefix(c.templatePaths, path)
 		if !listed {
@@ -109,20 +119,4 @@ func longestPrefix[V any](table map[string]V, path string) (value V, row string,
 	return value, "", false
 }
 
-func valueAt(value any, path string) any {
-	for step := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' || r == '[' || r == ']' }) {
-		switch parent := value.(type) {
-		case map[string]any:
-			value = parent[step]
-		case []any:
-			i, err := strconv.Atoi(step)
-			if err != nil || i < 0 || i >= len(parent) {
-				return nil
-			}
-			value = parent[i]
-		default:
-			return nil
-		}
-	}
-	return value
-}
+func valueAt(document map[string]any, path string) any { return jsonpath.Parse(path).Get(document) }

@@ -57,11 +57,14 @@ func TestPathsAreThoseOfTheTemplate(t *testing.T) {
 		wantUnstated, wantCleared []string
 	}{
 		"AWS": {
-			provider:     onAWS("a"),
-			unstated:     []string{"blockDevices[0].ebs.volumeSize", "iamInstanceProfile.id", "securityGroups[1]", "subnet", "userDataSecret.name", "credentialsSecret"},
-			cleared:      []string{"publicIp", "spotMarketOptions", "placement.host"},
-			wantUnstated: []string{"rootVolume.size", "iamInstanceProfile", "additionalSecurityGroups[1]", "subnet", "bootstrap.dataSecretName"},
-			wantCleared:  []string{"publicIP", "spotMarketOptions", "hostID", "dynamicHostAllocation"},
+			provider: onAWS("a"),
+			unstated: []string{"blockDevices[0].ebs.volumeSize", "iamInstanceProfile.id", "securityGroups[1]", "subnet", "tags[0]", "userDataSecret.name", "credentialsSecret"},
+			cleared:  []string{"publicIp", "spotMarketOptions", "placement.host"},
+			wantUnstated: []string{
+				"rootVolume.size", "iamInstanceProfile", "additionalSecurityGroups[1]", "subnet",
+				"additionalTags[kubernetes.io/cluster/" + infraID + "]", "bootstrap.dataSecretName",
+			},
+			wantCleared: []string{"publicIP", "spotMarketOptions", "hostID", "dynamicHostAllocation"},
 		},
 		"a whole disk": {provider: onAWS("a"), unstated: []string{"blockDevices"}, wantUnstated: []string{"rootVolume"}},
 		"Azure": {
@@ -73,8 +76,8 @@ func TestPathsAreThoseOfTheTemplate(t *testing.T) {
 		},
 		"OpenStack": {
 			provider:     onOpenStack("x"),
-			unstated:     []string{"networks[0]", "serverGroupName", "cloudsSecret"},
-			wantUnstated: []string{"ports[0]", "serverGroup", "identityRef.name"},
+			unstated:     []string{"networks[0]", "serverGroupName", "cloudsSecret", "serverMetadata.openshiftClusterID"},
+			wantUnstated: []string{"ports[0]", "serverGroup", "identityRef.name", "serverMetadata[1]"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1alpha1 "github.com/openshift/api/machine/v1alpha1"
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"github.com/stretchr/testify/assert"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -56,7 +57,13 @@ func TestWhatClusterAPICannotRunIsRefusedAtItsField(t *testing.T) {
 		"Azure Stack's availability set": {edited(onAzure(), func(p *azure.Provider) { p.Cluster.CloudName = configv1.AzureStackCloud }), "cluster.compute.availabilitySet"},
 		"a port's own profile key":       {port(machinev1alpha1.PortOpts{NetworkID: someID, Profile: map[string]string{"mine": "1"}}), "spec.openstack.additionalPorts"},
 		"a port's network by name":       {new(port(machinev1alpha1.PortOpts{NetworkID: "storage"})), "spec.openstack.additionalPorts"},
-		"a fourth cloud":                 {fourthCloud{}, "pool.management"},
+		"a tag that CAPA refuses":        {edited(onAWS("a", "b"), func(p *aws.Provider) { p.Pool.UserTags = map[string]string{"team": "R&D"} }), "pool.platform.aws.userTags[team]"},
+		"a disk too large for CAPZ":      {onAzureWith(func(p *azure.Provider) { p.Pool.OSDisk.DiskSizeGB = 2049 }), "pool.platform.azure.osDisk.diskSizeGB"},
+		"a data disk with a key and no type": {onAzureWith(func(p *azure.Provider) {
+			key := &machinev1beta1.DiskEncryptionSetParameters{ID: "/subscriptions/" + someID + "/resourceGroups/rg/providers/Microsoft.Compute/diskEncryptionSets/key"}
+			p.Pool.DataDisks = []azure.DataDisk{{NameSuffix: "a", DiskSizeGB: 4, ManagedDisk: azure.ManagedDisk{DiskEncryptionSet: key}}}
+		}), "pool.platform.azure.dataDisks"},
+		"a fourth cloud": {fourthCloud{}, "pool.management"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			build(t, machineset.Pool{Name: "worker"}, tc.provider, clusterapi.Options{})

@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/machineset"
@@ -34,11 +35,40 @@ type Rollout struct {
 	// MaxUnavailable is how many of the wanted machines may be missing. The default is 0.
 	// +optional
 	MaxUnavailable *intstr.IntOrString `json:"maxUnavailable,omitempty"`
+
+	// Strategy says who replaces outdated machines. The default is RollingUpdate.
+	// OnDelete takes neither bound.
+	// +optional
+	Strategy Strategy `json:"strategy,omitempty"`
 }
 
-// Validate checks that each bound is a count or a percentage, and that they are not both zero.
+// Strategy is how a MachineDeployment replaces outdated machines.
+//
+// +kubebuilder:validation:Enum=RollingUpdate;OnDelete
+type Strategy string
+
+const (
+	// RollingUpdate replaces them as soon as the template changes.
+	RollingUpdate Strategy = "RollingUpdate"
+	// OnDelete replaces each one when somebody deletes it.
+	OnDelete Strategy = "OnDelete"
+)
+
+// Validate checks that each bound is a count or a percentage, that they are not
+// both zero, and that the strategy takes them.
 func (r Rollout) Validate(path *field.Path) field.ErrorList {
 	var errs check.Errors
+	check.OneOf(&errs, path, "strategy", r.Strategy, RollingUpdate, OnDelete)
+	if r.Strategy == OnDelete {
+		const cure = "strategy OnDelete replaces only the machines that somebody deletes; remove this, or use RollingUpdate"
+		if r.MaxSurge != nil {
+			errs.Forbidden(path, "maxSurge", cure)
+		}
+		if r.MaxUnavailable != nil {
+			errs.Forbidden(path, "maxUnavailable", cure)
+		}
+		return field.ErrorList(errs)
+	}
 	surge, surgeOK := amount(r.MaxSurge)
 	unavailable, unavailableOK := amount(r.MaxUnavailable)
 	const cure = `must be a count such as 2, or a percentage such as "25%", and not negative`
@@ -74,6 +104,20 @@ func amount(bound *intstr.IntOrString) (n int32, ok bool) {
 	return int32(percent), err == nil
 }
 
+// strategies gives each set's, and a warning if it had to raise any bound.
+func (r Rollout) strategies(sets []machineset.Set, path *field.Path) ([]clusterv1.MachineDeploymentRolloutStrategy, []machineset.Warning, error) {
+	if r.Strategy == OnDelete {
+		return slices.Repeat([]clusterv1.MachineDeploymentRolloutStrategy{{Type: clusterv1.OnDeleteMachineDeploymentStrategyType}}, len(sets)), nil, nil
+	}
+	paces, warnings, err := r.split(sets, path)
+	strategies := make([]clusterv1.MachineDeploymentRolloutStrategy, len(paces))
+	for i, pace := range paces {
+		strategies[i].Type = clusterv1.RollingUpdateMachineDeploymentStrategyType
+		strategies[i].RollingUpdate.MaxSurge, strategies[i].RollingUpdate.MaxUnavailable = &pace.surge, &pace.unavailable
+	}
+	return strategies, warnings, err
+}
+
 // A pace is one failure domain's share of a Rollout.
 type pace struct{ surge, unavailable intstr.IntOrString }
 
@@ -91,7 +135,7 @@ func (r Rollout) split(sets []machineset.Set, path *field.Path) ([]pace, []machi
 	// The remainders go to opposite ends, which leaves fewest domains with nothing.
 	slices.Reverse(unavailables)
 
-	// Dealing by key, not position, keeps each domain's pace when zones are reordered.
+	// Splitting by key, not position, keeps each domain's pace when zones are reordered.
 	keys := make([]string, len(sets))
 	for i, set := range sets {
 		keys[i] = set.FailureDomain.Key

@@ -2,7 +2,6 @@ package clusterapi
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -37,7 +36,7 @@ func UserDataSecret(machineAPI *corev1.Secret, options Options) (*corev1.Secret,
 	}
 	return &corev1.Secret{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
-		ObjectMeta: metav1.ObjectMeta{Namespace: cmp.Or(options.Namespace, names.ClusterAPINamespace), Name: machineAPI.Name},
+		ObjectMeta: metav1.ObjectMeta{Namespace: options.namespace(), Name: machineAPI.Name},
 		Type:       corev1.SecretTypeOpaque,
 		Data:       map[string][]byte{"value": data, "format": []byte("ignition")},
 	}, nil
