@@ -28,6 +28,21 @@ type InstanceType struct {
 	Restricted bool `json:"restricted,omitempty"`
 	// NoSpot says that the type is not sold to this account as a spot machine.
 	NoSpot bool `json:"noSpot,omitempty"`
+
+	// The remaining fields say what an Azure size is known to lack.
+
+	// Zoneless says that the region sells the size, but in none of its zones.
+	Zoneless bool `json:"zoneless,omitempty"`
+	// NoPremiumDisks says that it cannot attach premium disks.
+	NoPremiumDisks bool `json:"noPremiumDisks,omitempty"`
+	// NoUltraDisksIn lists the zones in which it cannot attach ultra disks. The empty name stands for no zone.
+	NoUltraDisksIn []string `json:"noUltraDisksIn,omitempty"`
+	// MaxDataDisks is the most data disks that it can attach.
+	MaxDataDisks int32 `json:"maxDataDisks,omitempty"`
+	// NoEncryptionAtHost, NoTrustedLaunch and NoConfidentialVM rule out those security features.
+	NoEncryptionAtHost bool `json:"noEncryptionAtHost,omitempty"`
+	NoTrustedLaunch    bool `json:"noTrustedLaunch,omitempty"`
+	NoConfidentialVM   bool `json:"noConfidentialVM,omitempty"`
 }
 
 // BootsGeneration2 says whether an Azure size takes a generation 2 image. A size

@@ -74,8 +74,8 @@ func randomAWS(t *rapid.T) aws.Provider {
 		p.Pool.AdditionalSecurityGroupIDs = some(t, "groups", 0, "sg-2", "sg-1")
 	}
 	if !p.Pool.Edge && p.Pool.SpotMarketOptions == nil && rapid.Bool().Draw(t, "host") {
-		p.Cluster.Hosts = []aws.Host{{ID: "h-1", Zone: zones[0]}}
-		p.Pool.HostPlacement = &aws.HostPlacement{Affinity: "DedicatedHost", DedicatedHosts: []aws.DedicatedHost{{ID: "h-1"}}}
+		p.Cluster.Hosts = []aws.Host{{ID: "h-0123abcd", Zone: zones[0]}}
+		p.Pool.HostPlacement = &aws.HostPlacement{Affinity: "DedicatedHost", DedicatedHosts: []aws.DedicatedHost{{ID: "h-0123abcd"}}}
 	}
 	return p
 }

@@ -58,6 +58,25 @@ func TestClusterKnowsARegionWithoutZones(t *testing.T) {
 	assert.ErrorContains(t, err, `region "nowhere" has no VM sizes`)
 }
 
+func TestInstanceTypesSayWhatASizeLacks(t *testing.T) {
+	account := &subscription{skus: []string{
+		`{"resourceType":"virtualMachines","name":"able","capabilities":[{"name":"vCPUs","value":"4"},{"name":"ConfidentialComputingType","value":"SNP"}],
+			"locationInfo":[{"zones":["3","2","1"],"zoneDetails":[{"Name":["2"],"capabilities":[{"name":"UltraSSDAvailable","value":"True"}]}]}]}`,
+		sku("barred", "", ban("Zone", "eastus2", `"1","2","3"`)),
+		sku("plain", "", "", "vCPUs", "4", "PremiumIO", "False", "MaxDataDiskCount", "8", "EncryptionAtHostSupported", "False", "TrustedLaunchDisabled", "True"),
+	}}
+	got, err := account.client().InstanceTypes(t.Context(), "eastus2")
+	require.NoError(t, err)
+	assert.Equal(t, []machineset.InstanceType{
+		{Name: "able", VCPUs: 4, NoUltraDisksIn: []string{"1", "3"}},
+		{Name: "barred", Family: "someFamily"},
+		{
+			Name: "plain", Family: "someFamily", VCPUs: 4, Zoneless: true, MaxDataDisks: 8, NoUltraDisksIn: []string{""},
+			NoPremiumDisks: true, NoEncryptionAtHost: true, NoTrustedLaunch: true, NoConfidentialVM: true,
+		},
+	}, got)
+}
+
 func TestInstanceTypesReadCapabilities(t *testing.T) {
 	account := &subscription{skus: []string{
 		sku("a", "", "", "vCPUs", "1", "MemoryGB", "0.75", "HyperVGenerations", "V1", "CpuArchitectureType", "x64", "AcceleratedNetworkingEnabled", "False", "LowPriorityCapable", "False"),
@@ -69,9 +88,9 @@ func TestInstanceTypesReadCapabilities(t *testing.T) {
 	got, err := account.client().InstanceTypes(t.Context(), "eastus2")
 	require.NoError(t, err)
 	assert.Equal(t, []machineset.InstanceType{
-		{Name: "a", Family: "someFamily", VCPUs: 1, MemoryMiB: 768, HyperVGenerations: []string{"V1"}, Architecture: machineset.AMD64, NoSpot: true},
-		{Name: "b", Family: "someFamily", VCPUs: 16, GPUs: 2, HyperVGenerations: []string{"V1", "V2"}, Architecture: machineset.ARM64, AcceleratedNetworking: true},
-		{Name: "constrained", Family: "someFamily", VCPUs: 2, QuotaVCPUs: 8},
+		{Name: "a", Family: "someFamily", NoUltraDisksIn: []string{""}, NoConfidentialVM: true, VCPUs: 1, MemoryMiB: 768, HyperVGenerations: []string{"V1"}, Architecture: machineset.AMD64, NoSpot: true},
+		{Name: "b", Family: "someFamily", NoUltraDisksIn: []string{""}, NoConfidentialVM: true, VCPUs: 16, GPUs: 2, HyperVGenerations: []string{"V1", "V2"}, Architecture: machineset.ARM64, AcceleratedNetworking: true},
+		{Name: "constrained", Family: "someFamily", NoUltraDisksIn: []string{""}, NoConfidentialVM: true, VCPUs: 2, QuotaVCPUs: 8},
 		{Name: "nonsense", Family: "someFamily"},
 		{Name: "sparse"},
 	}, got)

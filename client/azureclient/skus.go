@@ -43,6 +43,11 @@ func (c Client) sizes(ctx context.Context, region string) ([]size, error) {
 	if len(sizes) == 0 {
 		return nil, fmt.Errorf("region %q has no VM sizes for this subscription; check its name", region)
 	}
+	if slices.ContainsFunc(sizes, func(s size) bool { return len(s.zones) > 0 }) {
+		for i, s := range sizes {
+			sizes[i].Zoneless = len(s.zones) == 0 && len(s.banned) == 0 && !s.Restricted
+		}
+	}
 	slices.SortStableFunc(sizes, func(a, b size) int { return cmp.Compare(a.Name, b.Name) })
 	return sizes, nil
 }
@@ -53,11 +58,17 @@ func includes(locations []*string, here string) bool {
 }
 
 func readSize(sku armcompute.ResourceSKU, here string) size {
-	s := size{InstanceType: readCapabilities(sku)}
+	has := capabilities(sku.Capabilities)
+	s := size{InstanceType: readCapabilities(sku, has)}
+	var details []armcompute.ResourceSKUZoneDetails
 	for _, info := range values(sku.LocationInfo) {
 		if location(ptr.Deref(info.Location, here)) == here {
 			s.zones = append(s.zones, values(info.Zones)...)
+			details = append(details, values(info.ZoneDetails)...)
 		}
+	}
+	if s.VCPUs > 0 { // Azure leaves these two out where a size lacks them, which tells only if it lists the rest
+		s.NoUltraDisksIn, s.NoConfidentialVM = withoutUltraDisks(s.zones, has, details), has["ConfidentialComputingType"] == ""
 	}
 	for _, restriction := range values(sku.Restrictions) {
 		info := ptr.Deref(restriction.RestrictionInfo, armcompute.ResourceSKURestrictionInfo{})
@@ -74,11 +85,32 @@ func readSize(sku armcompute.ResourceSKU, here string) size {
 	return s
 }
 
-func readCapabilities(sku armcompute.ResourceSKU) machineset.InstanceType {
-	has := make(map[string]string, len(sku.Capabilities))
-	for _, capability := range values(sku.Capabilities) {
+func capabilities(list []*armcompute.ResourceSKUCapabilities) map[string]string {
+	has := make(map[string]string, len(list))
+	for _, capability := range values(list) {
 		has[ptr.Deref(capability.Name, "")] = ptr.Deref(capability.Value, "")
 	}
+	return has
+}
+
+// withoutUltraDisks returns the zones that lack them. Azure tells zone by zone, and
+// in the size's own capabilities for a machine with no zone.
+func withoutUltraDisks(zones []string, has map[string]string, details []armcompute.ResourceSKUZoneDetails) []string {
+	available := func(has map[string]string) bool { return strings.EqualFold(has["UltraSSDAvailable"], "True") }
+	if len(zones) == 0 {
+		zones = []string{""}
+	}
+	if available(has) && len(details) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Sorted(slices.Values(zones)), func(zone string) bool {
+		return slices.ContainsFunc(details, func(detail armcompute.ResourceSKUZoneDetails) bool {
+			return slices.Contains(values(detail.Name), zone) && available(capabilities(detail.Capabilities))
+		})
+	})
+}
+
+func readCapabilities(sku armcompute.ResourceSKU, has map[string]string) machineset.InstanceType {
 	size := machineset.InstanceType{
 		Name:                  *sku.Name,
 		Family:                ptr.Deref(sku.Family, ""),
@@ -88,6 +120,10 @@ func readCapabilities(sku armcompute.ResourceSKU) machineset.InstanceType {
 		Architecture:          architectures[strings.ToLower(has["CpuArchitectureType"])],
 		AcceleratedNetworking: strings.EqualFold(has["AcceleratedNetworkingEnabled"], "True"),
 		NoSpot:                strings.EqualFold(has["LowPriorityCapable"], "False"),
+		NoPremiumDisks:        strings.EqualFold(has["PremiumIO"], "False"),
+		MaxDataDisks:          int32(amount(has["MaxDataDiskCount"], 1)),
+		NoEncryptionAtHost:    strings.EqualFold(has["EncryptionAtHostSupported"], "False"),
+		NoTrustedLaunch:       strings.EqualFold(has["TrustedLaunchDisabled"], "True"),
 	}
 	if generations := has["HyperVGenerations"]; generations != "" {
 		size.HyperVGenerations = strings.Split(strings.ReplaceAll(generations, " ", ""), ",")

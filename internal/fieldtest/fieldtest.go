@@ -53,3 +53,33 @@ func Live(results ...machineset.Result) []machinev1beta1.MachineSet {
 	}
 	return sets
 }
+
+// Warned returns the paths of a result's warnings.
+func Warned(result machineset.Result) (paths []string) {
+	for _, warning := range result.Warnings {
+		paths = append(paths, warning.Field)
+	}
+	return paths
+}
+
+// Restricted returns the keys of the failure domains that may not grow.
+func Restricted(result machineset.Result) (keys []string) {
+	for _, set := range result.Sets {
+		if set.Restriction != "" {
+			keys = append(keys, set.FailureDomain.Key)
+		}
+	}
+	return keys
+}
+
+// Tolerated requires that a pool is refused at exactly one path, and that with options
+// it builds and has a warning there instead.
+func Tolerated(t *testing.T, pool machineset.Pool, provider machineset.Provider, options machineset.Options, path string) machineset.Result {
+	t.Helper()
+	_, err := machineset.Build(pool, provider, machineset.Options{})
+	require.Equal(t, []string{path}, Fields(t, err))
+	result, err := machineset.Build(pool, provider, options)
+	require.NoError(t, err)
+	require.Contains(t, Warned(result), path)
+	return result
+}

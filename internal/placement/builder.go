@@ -65,7 +65,8 @@ func (b *Builder) UserDataSecret(inFacts string) string {
 }
 
 // CloudLabels returns the labels that the kubelet and the cloud's controllers put on a Node, for
-// [machineset.Placement]. The zone is spelled as in those labels. csiZoneKey, which
+// [machineset.Placement]. The zone is spelled as in those labels. The instance type
+// is empty if it is a default, which a running set may not have. csiZoneKey, which
 // may be empty, is the label by which the cloud's volumes choose their Nodes.
 func (b *Builder) CloudLabels(region, zone, instanceType, csiZoneKey string) map[string]string {
 	if b.Pool.Autoscaling == nil {
@@ -83,9 +84,14 @@ func (b *Builder) CloudLabels(region, zone, instanceType, csiZoneKey string) map
 	return labels
 }
 
+// SetName returns the name that Build will give a set. limit is the layout's MaxNameLength.
+func (b *Builder) SetName(infraID string, domain machineset.FailureDomain, suffix string, limit int) string {
+	return cmp.Or(b.Pool.SetNames.Name(b.Pool.Name, domain), names.Set(infraID, b.Pool.Name, suffix, limit))
+}
+
 // Complete adds to a layout all that was noted while it was made.
 func (b *Builder) Complete(layout machineset.Layout) machineset.Layout {
-	layout.Warnings = b.Warnings
+	layout.Path, layout.Warnings = b.Platform.String(), b.Warnings
 	for i := range layout.Placements {
 		placed := &layout.Placements[i]
 		placed.Unstated = join(b.unstated, placed.Unstated)

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/poolwright/poolwright/internal/refusal"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -60,4 +61,16 @@ func (b *Builder) object(problem *field.Error, tolerated bool) bool {
 		b.Errs = append(b.Errs, problem)
 	}
 	return tolerated
+}
+
+// Flag reports what a webhook or the cloud would refuse in the provider spec.
+// poolField gives the field that a path in the spec came from.
+func (b *Builder) Flag(findings refusal.Findings, poolField func(specPath string) *field.Path) {
+	for _, problem := range findings.Errors {
+		problem.Field = poolField(problem.Field).String()
+		b.Errs = append(b.Errs, problem)
+	}
+	for _, problem := range findings.Warnings {
+		b.Warn(poolField(problem.Field), problem.Detail)
+	}
 }

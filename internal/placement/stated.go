@@ -1,6 +1,9 @@
 package placement
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // Or returns the value that the pool or its facts state. If that is the zero
 // value, it returns the default and notes the provider spec's path as unstated.
@@ -12,8 +15,27 @@ func Or[T comparable](b *Builder, path string, stated, byDefault T) T {
 	return byDefault
 }
 
+// Fact is Or for a value that only the facts can state. If it goes missing, a running set keeps its own.
+func (b *Builder) Fact(path, stated, byDefault string) string {
+	if stated == "" {
+		b.Defaulted(path)
+	}
+	return Or(b, path, stated, byDefault)
+}
+
 // Unstated notes paths in every provider spec whose values neither the pool nor its facts gave.
 func (b *Builder) Unstated(paths ...string) { b.unstated = appendNew(b.unstated, paths) }
+
+// UnstatedItems notes a list that starts with some defaults, which some stated items follow.
+func (b *Builder) UnstatedItems(path string, defaults, stated int) {
+	if stated == 0 {
+		b.Unstated(path)
+		return
+	}
+	for i := range defaults {
+		b.Unstated(path + "[" + strconv.Itoa(i) + "]")
+	}
+}
 
 // Cleared notes paths that every provider spec leaves out because the pool says "off" or "none".
 func (b *Builder) Cleared(paths ...string) { b.cleared = appendNew(b.cleared, paths) }

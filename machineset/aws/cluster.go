@@ -34,6 +34,11 @@ type Cluster struct {
 	// IPFamily matters to Cluster API only. The default is IPv4.
 	IPFamily configv1.IPFamilyType
 
+	// LegacyNames says that the cluster was installed before OpenShift 4.16, whatever
+	// it runs now. Its subnets are then infraID-private-zone and infraID-public-zone,
+	// and its security groups infraID-worker-sg and infraID-master-sg.
+	LegacyNames bool
+
 	// Compute and ControlPlane name what machines of each kind refer to.
 	Compute, ControlPlane Resources
 	// CredentialsSecret defaults to aws-cloud-credentials.
@@ -58,7 +63,7 @@ type Resources struct {
 // Zone is an availability zone, a Local Zone or a Wavelength Zone.
 type Zone struct {
 	Name string
-	// Type defaults to AvailabilityZone.
+	// Type defaults to AvailabilityZone, unless the name has an edge zone's form.
 	Type ZoneType
 	// Group and Parent are an edge zone's group name and parent zone name.
 	Group, Parent string
@@ -79,7 +84,8 @@ const (
 // IsEdge says that only an edge pool can use the zone.
 func (z Zone) IsEdge() bool { return z.Type == LocalZone || z.Type == WavelengthZone }
 
-// Subnet is a subnet of the cluster's VPC. Of several that suit a zone, the first is used.
+// Subnet is a subnet of the cluster's VPC. Of several that suit a zone, a
+// new set gets the first, and a running set keeps its own.
 type Subnet struct {
 	// ID names the subnet. Without one, Filters find it.
 	ID      string

@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/refusal"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -43,8 +45,12 @@ func (b *builder) hostsByZone(zones []string) map[string]string {
 		switch other, taken := hosts[zone]; {
 		case host.ID == "":
 			b.Errs.Required(path, "id", "give the host's ID")
+		case !refusal.HostID(&b.Errs, path, "id", host.ID):
 		case zone == "":
-			b.Errs.Invalid(path, "id", host.ID, "the host's zone is not known; give it here, or in cluster.hosts")
+			problem := field.Invalid(path.Child("id"), host.ID, "the host's zone is not known; give it here, or in cluster.hosts")
+			if b.Tolerate(problem) {
+				b.unlocatedHost = problem.Error()
+			}
 		case known != "" && known != zone:
 			b.Errs.Invalid(path, "zone", zone, fmt.Sprintf("%s is in %s; correct or remove the zone", host.ID, known))
 		case taken:

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/poolwright/poolwright/internal/placement"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -73,7 +75,7 @@ func (b *builder) checkEdgeDefaults(zones []string) {
 	for _, zone := range zones {
 		offered := b.zone(zone).InstanceTypes
 		if !slices.ContainsFunc(candidates, func(name string) bool { return placement.Offers(offered, name) }) {
-			b.Errs.Required(b.Platform, "type", zone+" offers none of "+strings.Join(candidates, ", ")+"; name a type that it does offer")
+			b.RestrictZone(zone, field.Required(b.Platform.Child("type"), zone+" offers none of "+strings.Join(candidates, ", ")+"; name a type that it does offer"))
 		}
 	}
 }

@@ -134,7 +134,7 @@ func learnPool(spec *machinev1beta1.AWSMachineProviderConfig) Pool {
 		pool.PlacementGroup = &PlacementGroup{Name: spec.PlacementGroupName, Partition: ptr.Deref(spec.PlacementGroupPartition, 0)}
 	}
 	for _, tag := range spec.Tags {
-		if objectionToTag(tag.Name, tag.Value) == "" && len(pool.UserTags) < maxTags {
+		if objectionToTag(tag.Name, tag.Value) == "" && !reservedTag.MatchString(tag.Name) && len(pool.UserTags) < advisedTags {
 			pool.UserTags = learn.With(pool.UserTags, tag.Name, tag.Value)
 		}
 	}

@@ -32,6 +32,29 @@ type Pool struct {
 	// +optional
 	RootVolume RootVolume `json:"rootVolume,omitzero"`
 
+	// DataVolumes are further EBS volumes, created and deleted with each machine.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=27
+	DataVolumes []DataVolume `json:"dataVolumes,omitempty"`
+
+	// KeyName is an existing EC2 key pair. The default is none.
+	// +optional
+	// +kubebuilder:validation:MaxLength=255
+	KeyName string `json:"keyName,omitempty"`
+
+	// Subnets, one per zone, take the place of the cluster's.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=100
+	Subnets []PoolSubnet `json:"subnets,omitempty"`
+
+	// SecurityGroups, each by ID or by filters, take the place of the cluster's.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=16
+	SecurityGroups []machinev1beta1.AWSResourceReference `json:"securityGroups,omitempty"`
+
 	// MetadataService says whether the instance metadata service demands a token (IMDSv2).
 	// +optional
 	MetadataService machinev1beta1.MetadataServiceOptions `json:"metadataService,omitzero"`
@@ -81,7 +104,7 @@ type Pool struct {
 //
 // +kubebuilder:object:generate=true
 type RootVolume struct {
-	// Type defaults to gp3, and to gp2 in an edge pool.
+	// Type defaults to gp3, and to gp2 in an edge pool. EC2 cannot boot from sc1 or st1.
 	// +optional
 	// +kubebuilder:validation:Enum=gp2;gp3;io1;io2;sc1;st1;standard
 	Type string `json:"type,omitempty"`
@@ -90,7 +113,7 @@ type RootVolume struct {
 	// +optional
 	SizeGiB int32 `json:"size,omitempty"`
 
-	// IOPS is for gp3, io1 and io2.
+	// IOPS is for gp3, which has at least 3000, and for io1 and io2, which need it.
 	// +optional
 	IOPS int32 `json:"iops,omitempty"`
 
@@ -101,13 +124,62 @@ type RootVolume struct {
 	// KMSKeyARN defaults to the account's EBS key.
 	// +optional
 	KMSKeyARN string `json:"kmsKeyARN,omitempty"`
+
+	// KMSKeyID names the key by its ID or alias instead.
+	// +optional
+	KMSKeyID string `json:"kmsKeyID,omitempty"`
+}
+
+// DataVolume is an EBS volume that a machine does not boot from. Its fields mean
+// what they do in a [RootVolume].
+//
+// +kubebuilder:object:generate=true
+type DataVolume struct {
+	// DeviceName is where the volume is attached, such as /dev/sdb.
+	DeviceName string `json:"deviceName"`
+	SizeGiB    int32  `json:"size"`
+
+	// Type defaults to gp3, and to gp2 in an edge pool.
+	// +optional
+	// +kubebuilder:validation:Enum=gp2;gp3;io1;io2;sc1;st1;standard
+	Type string `json:"type,omitempty"`
+	// +optional
+	IOPS int32 `json:"iops,omitempty"`
+	// +optional
+	ThroughputMiB int32 `json:"throughput,omitempty"`
+
+	// Encrypted defaults to true.
+	// +optional
+	Encrypted *bool `json:"encrypted,omitempty"`
+	// +optional
+	KMSKeyARN string `json:"kmsKeyARN,omitempty"`
+	// +optional
+	KMSKeyID string `json:"kmsKeyID,omitempty"`
+}
+
+// PoolSubnet is where a pool's machines go in one zone.
+//
+// +kubebuilder:object:generate=true
+type PoolSubnet struct {
+	Zone string `json:"zone"`
+
+	// ID names the subnet. Without one, Filters find it.
+	// +optional
+	ID string `json:"id,omitempty"`
+	// +optional
+	// +listType=atomic
+	Filters []machinev1beta1.Filter `json:"filters,omitempty"`
+
+	// Public gives machines public addresses.
+	// +optional
+	Public bool `json:"public,omitempty"`
 }
 
 // HostPlacement ties machines to dedicated hosts.
 //
 // +kubebuilder:object:generate=true
 type HostPlacement struct {
-	// Affinity is DedicatedHost, or AnyAvailable, which changes nothing.
+	// Affinity is DedicatedHost, or AnyAvailable, which ties machines to no host.
 	Affinity machinev1beta1.HostAffinity `json:"affinity"`
 
 	// DedicatedHosts has at most one host per zone. Machines in other zones run on shared hardware.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/internal/placement"
+	"github.com/poolwright/poolwright/internal/refusal"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -70,7 +71,7 @@ func (p Provider) PlaceControlPlane(request machineset.Request) (machineset.Cont
 		}
 	}
 	layout.FailureDomains = &machinev1.FailureDomains{Platform: configv1.AWSPlatformType, AWS: &domains}
-	template := at(b.sharedSpec(), sites[0])
+	template := at(b.shared, sites[0])
 	template.Placement.AvailabilityZone, template.Subnet = "", machinev1beta1.AWSResourceReference{}
 	layout.ProviderSpec = b.Encode(&template)
 	return layout, field.ErrorList(b.Errs)
@@ -83,12 +84,19 @@ type builder struct {
 	resources Resources
 	pool      Pool
 	image     machineset.Image
+	// shared is the part of the provider spec that is the same in every zone.
+	shared providerSpec
+	// unlocatedHost is the objection to a dedicated host whose zone the facts have lost.
+	unlocatedHost string
 }
 
 func (p Provider) newBuilder(request machineset.Request, controlPlane bool) *builder {
 	b := &builder{Builder: placement.NewBuilder(request, controlPlane, p.Path, "aws"), cluster: p.Cluster, resources: p.Cluster.Compute, pool: p.Pool, image: p.Image}
 	if controlPlane {
 		b.resources = p.Cluster.ControlPlane
+	}
+	if len(p.Pool.Subnets) > 0 {
+		b.cluster.Subnets = p.Pool.ownSubnets()
 	}
 	if p.Pool.AMIID != "" {
 		b.image = machineset.Image{ID: p.Pool.AMIID}
@@ -102,6 +110,8 @@ func (p Provider) newBuilder(request machineset.Request, controlPlane bool) *bui
 // plan validates the pool and returns its sites, or none if anything is wrong.
 func (b *builder) plan() []site {
 	b.validate()
+	b.shared = b.sharedSpec()
+	b.Flag(refusal.AWS("", &b.shared, nil), b.poolField)
 	sites := b.sites()
 	if len(b.Errs) > 0 {
 		return nil
@@ -113,22 +123,21 @@ func (b *builder) layout(sites []site) machineset.Layout {
 	if len(sites) == 0 {
 		return machineset.Layout{}
 	}
-	spec := b.sharedSpec()
+	spec := b.shared
 	layout := machineset.Layout{
 		Cluster: machineset.Cluster{InfraID: b.cluster.InfraID, Platform: configv1.PlatformStatus{
 			Type: configv1.AWSPlatformType,
 			AWS:  &configv1.AWSPlatformStatus{Region: b.cluster.Region, IPFamily: cmp.Or(b.cluster.IPFamily, configv1.IPv4)},
 		}},
-		Path:              b.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
-		Scope:             machineset.Scope{Zones: slices.Clone(b.pool.Zones)},
+		Scope:             machineset.Scope{Zones: b.pool.chosenZones()},
 		DefaultRole:       b.Pool.Name,
 		ImageArchitecture: b.image.Architecture,
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
 	}
-	var defaulted []string
 	if b.pool.InstanceType == "" {
-		defaulted = []string{"instanceType"}
+		b.Defaulted("instanceType")
+		b.Unstated("instanceType")
 	}
 	for i, site := range sites {
 		zoned := at(spec, site)
@@ -136,15 +145,31 @@ func (b *builder) layout(sites []site) machineset.Layout {
 			FailureDomain: machineset.FailureDomain{Key: site.zone.Name, Zone: site.zone.Name},
 			NameSuffix:    site.zone.Name,
 			ProviderSpec:  b.Encode(&zoned),
-			Defaulted:     defaulted,
 			InstanceType:  site.instanceType,
+			DiskGiB:       *spec.BlockDevices[0].EBS.VolumeSize,
+			CloudLabels:   b.CloudLabels(b.cluster.Region, site.zone.Name, b.pool.InstanceType, "topology.ebs.csi.aws.com/zone"),
 		}
+		b.noteMissingFacts(&layout.Placements[i], site)
 		if b.pool.Edge {
 			markAsEdge(&layout.Placements[i], site.zone)
 			layout.DefaultReplicas++
 		}
 	}
 	return b.Complete(layout)
+}
+
+// noteMissingFacts lets a running set keep what the facts no longer settle.
+func (b *builder) noteMissingFacts(p *machineset.Placement, site site) {
+	suitable := b.suitableSubnets(site.zone.Name)
+	if len(suitable) == 0 {
+		p.Unstated = append(p.Unstated, "subnet")
+	}
+	if len(suitable) != 1 && (len(b.cluster.Subnets) > 0 || !b.cluster.PublicOnly) {
+		p.Defaulted = append(p.Defaulted, "subnet")
+	}
+	if site.hostID == "" && b.unlocatedHost != "" {
+		p.Defaulted, p.Restriction = append(p.Defaulted, "placement.host", "placement.tenancy"), b.unlocatedHost
+	}
 }
 
 func markAsEdge(p *machineset.Placement, zone Zone) {

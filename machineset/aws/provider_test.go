@@ -30,7 +30,7 @@ func provider(pool aws.Pool) aws.Provider {
 		Cluster: aws.Cluster{
 			InfraID: "demo", Region: "us-east-1",
 			Zones: []aws.Zone{{Name: zoneC}, {Name: zoneA}, {Name: "us-east-1e"}, {Name: zoneB}, {Name: boston, Type: aws.LocalZone, Group: "us-east-1-bos-1", Parent: zoneB}},
-			Hosts: []aws.Host{{ID: "h-1", Zone: zoneA}, {ID: "h-2", Zone: zoneA}},
+			Hosts: []aws.Host{{ID: "h-00000001", Zone: zoneA}, {ID: "h-00000002", Zone: zoneA}},
 		},
 		Image: machineset.Image{ID: "ami-1"},
 		Pool:  pool,
@@ -61,7 +61,7 @@ func TestDefaultZones(t *testing.T) {
 	t.Run("are the ordinary ones, sorted", func(t *testing.T) {
 		result := build(t, worker, provider(aws.Pool{}))
 		assert.Equal(t, []string{zoneA, zoneB, zoneC}, zonesOf(result))
-		assert.Equal(t, []string{"instanceType"}, result.Sets[0].Defaulted)
+		assert.Equal(t, []string{"instanceType", "subnet"}, result.Sets[0].Defaulted)
 		assert.Empty(t, result.Scope.Zones)
 	})
 	t.Run("need a subnet", func(t *testing.T) {
@@ -127,10 +127,10 @@ func TestAnEdgeZoneWithNoDefaultTypeIsAnError(t *testing.T) {
 }
 
 func TestAHostCanStateItsZone(t *testing.T) {
-	hosts := &aws.HostPlacement{Affinity: "DedicatedHost", DedicatedHosts: []aws.DedicatedHost{{ID: "h-9", Zone: zoneB}}}
+	hosts := &aws.HostPlacement{Affinity: "DedicatedHost", DedicatedHosts: []aws.DedicatedHost{{ID: "h-00000009", Zone: zoneB}}}
 	specs := fieldtest.Specs[spec](t, build(t, worker, provider(aws.Pool{HostPlacement: hosts})))
 	assert.Nil(t, specs[0].Placement.Host)
-	assert.Equal(t, "h-9", specs[1].Placement.Host.DedicatedHost.ID)
+	assert.Equal(t, "h-00000009", specs[1].Placement.Host.DedicatedHost.ID)
 }
 
 func TestProvisionedVolumesWarnWithoutIOPS(t *testing.T) {
@@ -215,6 +215,16 @@ func TestBadPools(t *testing.T) {
 		"edge in an ordinary zone":    {aws.Pool{Edge: true, Zones: []string{zoneA}}, "zones[0]"},
 		"an unknown volume type":      {aws.Pool{RootVolume: aws.RootVolume{Type: "gp4"}}, "rootVolume.type"},
 		"a negative volume":           {aws.Pool{RootVolume: aws.RootVolume{SizeGiB: -1}}, "rootVolume.size"},
+		"a volume that cannot boot":   {aws.Pool{RootVolume: aws.RootVolume{Type: "st1", SizeGiB: 500}}, "rootVolume.type"},
+		"too few iops":                {aws.Pool{DataVolumes: []aws.DataVolume{{DeviceName: "/dev/sdb", SizeGiB: 8, IOPS: 2999}}}, "dataVolumes[0].iops"},
+		"a second root":               {aws.Pool{DataVolumes: []aws.DataVolume{{DeviceName: "/dev/xvda", SizeGiB: 8}}}, "dataVolumes[0].deviceName"},
+		"two keys":                    {aws.Pool{RootVolume: aws.RootVolume{KMSKeyARN: "a", KMSKeyID: "b"}}, "rootVolume.kmsKeyID"},
+		"a key pair beyond ASCII":     {aws.Pool{KeyName: "clé"}, "keyName"},
+		"a subnet with no ID":         {aws.Pool{Subnets: []aws.PoolSubnet{{Zone: zoneA}}}, "subnets[0].id"},
+		"two subnets in a zone":       {aws.Pool{Subnets: []aws.PoolSubnet{{Zone: zoneA, ID: "a"}, {Zone: zoneA, ID: "b"}}}, "subnets[1].zone"},
+		"a group that is any":         {aws.Pool{SecurityGroups: []machinev1beta1.AWSResourceReference{{}}}, "securityGroups[0].id"},
+		"a malformed host":            {aws.Pool{HostPlacement: hosts("DedicatedHost", "h-1")}, "hostPlacement.dedicatedHost[0].id"},
+		"spot in a reservation":       {aws.Pool{Zones: []string{zoneA}, CapacityReservation: &aws.CapacityReservation{ID: reservation}, SpotMarketOptions: &machinev1beta1.SpotMarketOptions{}}, "spotMarketOptions"},
 		"iops on gp2":                 {aws.Pool{RootVolume: aws.RootVolume{Type: "gp2", IOPS: 100}}, "rootVolume.iops"},
 		"throughput on io2":           {aws.Pool{RootVolume: aws.RootVolume{Type: "io2", IOPS: 4000, ThroughputMiB: 200}}, "rootVolume.throughput"},
 		"throughput too low":          {aws.Pool{RootVolume: aws.RootVolume{ThroughputMiB: 124}}, "rootVolume.throughput"},
@@ -224,11 +234,11 @@ func TestBadPools(t *testing.T) {
 		"groups without own subnets":  {aws.Pool{AdditionalSecurityGroupIDs: []string{"sg-1"}}, "additionalSecurityGroupIDs"},
 		"empty CPU options":           {aws.Pool{CPUOptions: &machinev1beta1.CPUOptions{}}, "cpuOptions.confidentialCompute"},
 		"hosts not listed":            {aws.Pool{HostPlacement: hosts("DedicatedHost")}, "hostPlacement.dedicatedHost"},
-		"hosts without the affinity":  {aws.Pool{HostPlacement: hosts("AnyAvailable", "h-1")}, "hostPlacement.dedicatedHost"},
-		"an unknown host":             {aws.Pool{HostPlacement: hosts("DedicatedHost", "h-9")}, "hostPlacement.dedicatedHost[0].id"},
-		"a host in the wrong zone":    {aws.Pool{HostPlacement: &aws.HostPlacement{Affinity: "DedicatedHost", DedicatedHosts: []aws.DedicatedHost{{ID: "h-1", Zone: zoneB}}}}, "hostPlacement.dedicatedHost[0].zone"},
-		"two hosts in a zone":         {aws.Pool{HostPlacement: hosts("DedicatedHost", "h-1", "h-2")}, "hostPlacement.dedicatedHost[1].id"},
-		"spot on a host":              {aws.Pool{HostPlacement: hosts("DedicatedHost", "h-1"), SpotMarketOptions: &machinev1beta1.SpotMarketOptions{}}, "spotMarketOptions"},
+		"hosts without the affinity":  {aws.Pool{HostPlacement: hosts("AnyAvailable", "h-00000001")}, "hostPlacement.dedicatedHost"},
+		"an unknown host":             {aws.Pool{HostPlacement: hosts("DedicatedHost", "h-00000009")}, "hostPlacement.dedicatedHost[0].id"},
+		"a host in the wrong zone":    {aws.Pool{HostPlacement: &aws.HostPlacement{Affinity: "DedicatedHost", DedicatedHosts: []aws.DedicatedHost{{ID: "h-00000001", Zone: zoneB}}}}, "hostPlacement.dedicatedHost[0].zone"},
+		"two hosts in a zone":         {aws.Pool{HostPlacement: hosts("DedicatedHost", "h-00000001", "h-00000002")}, "hostPlacement.dedicatedHost[1].id"},
+		"spot on a host":              {aws.Pool{HostPlacement: hosts("DedicatedHost", "h-00000001"), SpotMarketOptions: &machinev1beta1.SpotMarketOptions{}}, "spotMarketOptions"},
 		"a price that is no number":   {aws.Pool{SpotMarketOptions: &machinev1beta1.SpotMarketOptions{MaxPrice: new("$1")}}, "spotMarketOptions.maxPrice"},
 		"a reservation in many zones": {aws.Pool{CapacityReservation: &aws.CapacityReservation{ID: reservation}}, "zones"},
 		"partition 8":                 {aws.Pool{PlacementGroup: &aws.PlacementGroup{Name: "g", Partition: 8}}, "placementGroup.partition"},

@@ -2,8 +2,11 @@ package aws
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/placement"
@@ -37,13 +40,12 @@ func (b *builder) sites() []site {
 	hosts := b.hostsByZone(zones)
 	sites := make([]site, len(zones))
 	for i, zone := range zones {
-		subnet, _ := b.subnet(zone)
 		size := placement.InstanceType(b.cluster.InstanceTypes, typeIn(zone))
 		if i == 0 || size.Name != sites[i-1].instanceType.Name {
 			b.CheckSize(size, b.pool.SpotMarketOptions != nil)
 			b.CheckImageFits(size, b.image, architectureByName)
 		}
-		sites[i] = site{zone: b.zone(zone), subnet: subnet, instanceType: size, hostID: hosts[zone]}
+		sites[i] = site{zone: b.zone(zone), subnet: b.subnet(zone), instanceType: size, hostID: hosts[zone]}
 	}
 	if b.pool.CapacityReservation != nil && len(sites) > 1 {
 		b.Errs.Invalid(b.Platform, "zones", zones, "a capacity reservation lies in one zone; name that zone alone")
@@ -62,18 +64,18 @@ func (b *builder) zone(name string) Zone {
 func (b *builder) zones() []string {
 	if len(b.pool.Zones) > 0 {
 		b.checkNamedZones()
-		return b.pool.Zones
+		return b.withoutLostEdgeZones(b.pool.Zones)
 	}
 	var zones []string
 	if len(b.cluster.Subnets) > 0 {
 		for _, subnet := range b.cluster.Subnets {
-			if b.suits(subnet) && b.zone(subnet.Zone).IsEdge() == b.pool.Edge {
+			if b.suits(subnet) && b.canUse(b.zone(subnet.Zone)) {
 				zones = append(zones, subnet.Zone)
 			}
 		}
 	} else if !b.pool.Edge {
 		for _, zone := range b.cluster.Zones {
-			if !zone.IsEdge() && zone.Name != legacyZone {
+			if b.canUse(zone) && zone.Name != legacyZone {
 				zones = append(zones, zone.Name)
 			}
 		}
@@ -91,6 +93,32 @@ func (b *builder) zones() []string {
 	zones = slices.Compact(zones)
 	b.checkDefaultZones(zones)
 	return zones
+}
+
+// edgeZoneName tells us-east-1-nyc-1a and us-east-1-wl1-bos-wlz-1 from us-east-1a.
+var edgeZoneName = regexp.MustCompile(`-[0-9]+-[a-z][a-z0-9-]*-[0-9]+[a-z]?$`)
+
+// mayBeEdge goes by the zone's name where the facts give no type.
+func (z Zone) mayBeEdge() bool { return z.IsEdge() || z.Type == "" && edgeZoneName.MatchString(z.Name) }
+
+func (b *builder) canUse(zone Zone) bool {
+	if b.pool.Edge {
+		return zone.IsEdge()
+	}
+	return !zone.mayBeEdge()
+}
+
+// withoutLostEdgeZones leaves out, if any other remains, the zones of a running edge pool
+// that the facts lack. Their Nodes' labels cannot be built, and a plan leaves such a set as it is.
+func (b *builder) withoutLostEdgeZones(zones []string) []string {
+	if !b.pool.Edge {
+		return zones
+	}
+	known := slices.DeleteFunc(slices.Clone(zones), func(name string) bool { return !b.zone(name).IsEdge() })
+	if len(known) == 0 {
+		return zones
+	}
+	return known
 }
 
 // checkDefaultZones catches facts that were gathered in another region.
@@ -117,62 +145,28 @@ func (b *builder) checkNamedZones() {
 		return
 	}
 	for i, name := range b.pool.Zones {
-		if cure := b.objectionTo(name); cure != "" {
-			b.Errs.Invalid(b.Platform.Child("zones").Index(i), "", name, cure)
+		if !b.isInRegion(name) {
+			b.Errs.Invalid(b.Platform.Child("zones").Index(i), "", name, "must be the name of a zone in region "+b.cluster.Region)
+		} else if cure := b.objectionTo(name); cure != "" {
+			b.RestrictZone(name, field.Invalid(b.Platform.Child("zones").Index(i), name, cure))
 		}
 	}
 }
 
+// objectionTo says why the facts allow no machines in a zone, if they do not.
 func (b *builder) objectionTo(name string) string {
 	known := slices.ContainsFunc(b.cluster.Zones, func(zone Zone) bool { return zone.Name == name })
-	switch edge := b.zone(name).IsEdge(); {
-	case !b.isInRegion(name):
-		return "must be the name of a zone in region " + b.cluster.Region
-	case edge && !b.pool.Edge:
+	switch zone := b.zone(name); {
+	case !b.pool.Edge && zone.mayBeEdge():
 		return "is a Local or Wavelength Zone; only an edge pool can use it"
 	case b.pool.Edge && !known:
 		return "is not a known edge zone; add it to cluster.zones, with its type, group and parent"
-	case b.pool.Edge && !edge:
+	case b.pool.Edge && !zone.IsEdge():
 		return "is an ordinary zone; an edge pool can use only Local and Wavelength Zones"
-	case len(b.cluster.Subnets) > 0:
-		if _, ok := b.subnet(name); !ok {
-			return "has no known subnet for these machines; add one to cluster.subnets, or remove the zone"
-		}
-	case !known && len(b.cluster.Zones) > 0:
+	case len(b.cluster.Subnets) > 0 && len(b.suitableSubnets(name)) == 0:
+		return "has no known subnet for these machines; add one to the pool's or the cluster's subnets, or remove the zone"
+	case len(b.cluster.Subnets) == 0 && !known && len(b.cluster.Zones) > 0:
 		return "is not among the region's zones in cluster.zones"
 	}
 	return ""
-}
-
-// suits says whether a subnet's roles, or without roles its visibility, allow this pool.
-func (b *builder) suits(subnet Subnet) bool {
-	switch {
-	case len(subnet.Roles) == 0:
-		return b.pool.Edge || !subnet.Public || b.cluster.PublicOnly
-	case b.pool.Edge:
-		return slices.Contains(subnet.Roles, EdgeNode)
-	default:
-		return slices.Contains(subnet.Roles, ClusterNode)
-	}
-}
-
-// subnet prefers a private subnet, or a public one in a public-only cluster.
-func (b *builder) subnet(zone string) (found Subnet, ok bool) {
-	if len(b.cluster.Subnets) == 0 {
-		visibility := "-subnet-private-"
-		if b.cluster.PublicOnly {
-			visibility = "-subnet-public-"
-		}
-		return Subnet{Filters: nameFilter(b.cluster.InfraID + visibility + zone), Zone: zone, Public: b.cluster.PublicOnly}, true
-	}
-	for _, subnet := range b.cluster.Subnets {
-		if subnet.Zone != zone || !b.suits(subnet) {
-			continue
-		}
-		if !ok || subnet.Public == b.cluster.PublicOnly && found.Public != b.cluster.PublicOnly {
-			found, ok = subnet, true
-		}
-	}
-	found.Public = found.Public || b.cluster.PublicOnly
-	return found, ok
 }

@@ -2,30 +2,35 @@ package aws
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/placement"
 	"github.com/poolwright/poolwright/internal/providerspec"
 )
 
-const defaultVolumeGiB = 120
+type providerSpec = machinev1beta1.AWSMachineProviderConfig
 
 // sharedSpec is the part of the provider spec that is the same in every zone.
 // It shares memory with the inputs, and leaves the package only as JSON.
-func (b *builder) sharedSpec() machinev1beta1.AWSMachineProviderConfig {
-	profile := cmp.Or(b.pool.IAMProfile, b.resources.InstanceProfile, b.cluster.InfraID+"-"+b.Kind()+"-profile")
-	spec := machinev1beta1.AWSMachineProviderConfig{
+func (b *builder) sharedSpec() providerSpec {
+	profile := placement.Or(&b.Builder, "iamInstanceProfile", cmp.Or(b.pool.IAMProfile, b.resources.InstanceProfile), b.cluster.InfraID+"-"+b.Kind()+"-profile")
+	credentials := placement.Or(&b.Builder, "credentialsSecret.name", b.cluster.CredentialsSecret, "aws-cloud-credentials")
+	spec := providerSpec{
 		TypeMeta:               metav1.TypeMeta{APIVersion: "machine.openshift.io/v1beta1", Kind: providerspec.AWSKind},
 		AMI:                    reference(b.image.ID, nameFilter(b.image.Name)),
-		BlockDevices:           []machinev1beta1.BlockDeviceMappingSpec{{EBS: b.rootVolume()}},
+		BlockDevices:           b.blockDevices(),
 		CPUOptions:             b.pool.CPUOptions,
-		CredentialsSecret:      &corev1.LocalObjectReference{Name: cmp.Or(b.cluster.CredentialsSecret, "aws-cloud-credentials")},
+		CredentialsSecret:      &corev1.LocalObjectReference{Name: credentials},
 		IAMInstanceProfile:     &machinev1beta1.AWSResourceReference{ID: &profile},
+		KeyName:                unlessZero(b.pool.KeyName),
 		LoadBalancers:          b.loadBalancers(),
 		MetadataServiceOptions: b.pool.MetadataService,
 		Placement:              machinev1beta1.Placement{Region: b.cluster.Region},
@@ -43,11 +48,32 @@ func (b *builder) sharedSpec() machinev1beta1.AWSMachineProviderConfig {
 	if group := b.pool.PlacementGroup; group != nil {
 		spec.PlacementGroupName, spec.PlacementGroupPartition = group.Name, unlessZero(group.Partition)
 	}
+	if hosts := b.pool.HostPlacement; hosts != nil && hosts.Affinity == machinev1beta1.HostAffinityAnyAvailable {
+		b.Cleared("placement.host")
+	}
 	return spec
 }
 
+var volumeFields = map[string]string{"volumeType": "type", "iops": "iops", "throughputMib": "throughput"}
+
+// poolField gives the field that a path in the shared spec came from.
+func (b *builder) poolField(specPath string) *field.Path {
+	var device int
+	var key string
+	switch _, err := fmt.Sscanf(specPath, "blockDevices[%d].ebs.%s", &device, &key); {
+	case err == nil && device == 0:
+		return b.Platform.Child("rootVolume", volumeFields[key])
+	case err == nil:
+		return b.Platform.Child("dataVolumes").Index(device - 1).Child(volumeFields[key])
+	case specPath == "ami.id":
+		return check.Image.Child("name")
+	default:
+		return b.Platform.Child(specPath)
+	}
+}
+
 // at completes the shared spec for one zone.
-func at(spec machinev1beta1.AWSMachineProviderConfig, site site) machinev1beta1.AWSMachineProviderConfig {
+func at(spec providerSpec, site site) providerSpec {
 	spec.InstanceType = site.instanceType.Name
 	spec.Placement.AvailabilityZone = site.zone.Name
 	spec.Subnet = reference(site.subnet.ID, site.subnet.Filters)
@@ -62,40 +88,32 @@ func at(spec machinev1beta1.AWSMachineProviderConfig, site site) machinev1beta1.
 	return spec
 }
 
-func (b *builder) volumeType() string {
-	if b.pool.Edge {
-		return cmp.Or(b.pool.RootVolume.Type, "gp2")
-	}
-	return cmp.Or(b.pool.RootVolume.Type, "gp3")
-}
-
-func (b *builder) rootVolume() *machinev1beta1.EBSBlockDeviceSpec {
-	volume := b.pool.RootVolume
-	return &machinev1beta1.EBSBlockDeviceSpec{
-		Encrypted:     new(true),
-		VolumeType:    new(b.volumeType()),
-		VolumeSize:    new(int64(cmp.Or(volume.SizeGiB, defaultVolumeGiB))),
-		Iops:          unlessZero(int64(volume.IOPS)),
-		ThroughputMib: unlessZero(volume.ThroughputMiB),
-		KMSKey:        machinev1beta1.AWSResourceReference{ARN: unlessZero(volume.KMSKeyARN)},
-	}
-}
-
 func (b *builder) securityGroups() []machinev1beta1.AWSResourceReference {
-	groups := slices.Clip(b.resources.SecurityGroups)
+	groups := slices.Clip(b.pool.SecurityGroups)
 	if len(groups) == 0 {
-		groups = []machinev1beta1.AWSResourceReference{
-			{Filters: nameFilter(b.cluster.InfraID + "-node")},
-			{Filters: nameFilter(b.cluster.InfraID + "-lb")},
+		groups = slices.Clip(b.resources.SecurityGroups)
+	}
+	if len(groups) == 0 {
+		for _, name := range b.installersGroups() {
+			groups = append(groups, reference("", nameFilter(b.cluster.InfraID+"-"+name)))
 		}
-		if b.ControlPlane {
-			groups = append(groups, reference("", nameFilter(b.cluster.InfraID+"-controlplane")))
-		}
+		b.UnstatedItems("securityGroups", len(groups), len(b.pool.AdditionalSecurityGroupIDs))
 	}
 	for _, id := range slices.Sorted(slices.Values(b.pool.AdditionalSecurityGroupIDs)) {
 		groups = append(groups, reference(id, nil))
 	}
 	return groups
+}
+
+func (b *builder) installersGroups() []string {
+	switch {
+	case b.cluster.LegacyNames:
+		return []string{b.Kind() + "-sg"}
+	case b.ControlPlane:
+		return []string{"node", "lb", "controlplane"}
+	default:
+		return []string{"node", "lb"}
+	}
 }
 
 func (b *builder) loadBalancers() []machinev1beta1.LoadBalancerReference {
@@ -109,10 +127,13 @@ func (b *builder) loadBalancers() []machinev1beta1.LoadBalancerReference {
 	return append(balancers, machinev1beta1.LoadBalancerReference{Name: b.cluster.InfraID + "-ext", Type: machinev1beta1.NetworkLoadBalancerType})
 }
 
+func (b *builder) clusterTag() string { return "kubernetes.io/cluster/" + b.cluster.InfraID }
+
 func (b *builder) tags() []machinev1beta1.TagSpecification {
 	user := placement.Tags(b.cluster.UserTags, b.pool.UserTags)
 	tags := make([]machinev1beta1.TagSpecification, 0, len(user)+1)
-	tags = append(tags, machinev1beta1.TagSpecification{Name: "kubernetes.io/cluster/" + b.cluster.InfraID, Value: "owned"})
+	tags = append(tags, machinev1beta1.TagSpecification{Name: b.clusterTag(), Value: "owned"})
+	b.UnstatedItems("tags", 1, len(user))
 	for _, key := range check.SortedKeys(user) {
 		tags = append(tags, machinev1beta1.TagSpecification{Name: key, Value: user[key]})
 	}
@@ -126,8 +147,11 @@ func reference(id string, filters []machinev1beta1.Filter) machinev1beta1.AWSRes
 	return machinev1beta1.AWSResourceReference{Filters: filters}
 }
 
+// filterEscaper keeps a name as text, where EC2 would read a pattern.
+var filterEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`)
+
 func nameFilter(name string) []machinev1beta1.Filter {
-	return []machinev1beta1.Filter{{Name: "tag:Name", Values: []string{name}}}
+	return []machinev1beta1.Filter{{Name: "tag:Name", Values: []string{filterEscaper.Replace(name)}}}
 }
 
 func unlessZero[T comparable](value T) *T {

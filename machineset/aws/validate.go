@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
-	"unicode/utf8"
 
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
@@ -18,20 +16,14 @@ import (
 )
 
 const (
-	maxSecurityGroups = 10
-	maxTags           = 25
-	maxTagKey         = 128
-	maxTagValue       = 256
-	maxPartition      = 7
-	minVolumeGiB      = 8
-	baselineIOPS      = 3000
-	minThroughput     = 125
-	maxThroughput     = 2000
+	maxAdditionalGroups = 10
+	maxSecurityGroups   = 16
+	maxKeyName          = 255
+	maxPartition        = 7
 )
 
 var (
 	zoneName      = regexp.MustCompile(`^[a-z0-9]+(-[a-z0-9]+)*$`)
-	reservedTag   = regexp.MustCompile(`^(Name$|aws:|([^/]*\.)?(kubernetes|openshift)\.io(/|$))`)
 	price         = regexp.MustCompile(`^([0-9]+\.?[0-9]*|\.[0-9]+)$`)
 	reservationID = regexp.MustCompile(`^cr-[0-9a-f]{17}$`)
 )
@@ -42,17 +34,19 @@ func (b *builder) validate() {
 	check.RequiredOneOf(&b.Errs, b.Path, "architecture", b.Pool.Architecture, machineset.AMD64, machineset.ARM64)
 	if b.image.ID == "" && b.image.Name == "" {
 		b.Errs.Required(check.Image, "id", "give the pool's AMI, or set the pool's amiID")
+	} else if b.Windows() && b.pool.AMIID == "" {
+		b.Errs.Required(b.Platform, "amiID", "Windows machines need an image of your own; give its ID")
 	}
-	b.validateRootVolume()
+	b.validateVolumes()
+	if name := b.pool.KeyName; len(name) > maxKeyName || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' || r > '~' }) {
+		b.Errs.Invalid(b.Platform, "keyName", name, fmt.Sprintf("a key pair's name has at most %d ASCII characters", maxKeyName))
+	}
 	check.OneOf(&b.Errs, b.Platform, "metadataService.authentication", b.pool.MetadataService.Authentication,
 		machinev1beta1.MetadataServiceAuthenticationRequired, machinev1beta1.MetadataServiceAuthenticationOptional)
 	if b.pool.IAMRole != "" && b.pool.IAMProfile != "" {
 		b.Errs.Forbidden(b.Platform, "iamRole", "set iamRole or iamProfile, not both")
 	}
-	b.Errs.Distinct(b.Platform, "additionalSecurityGroupIDs", b.pool.AdditionalSecurityGroupIDs, maxSecurityGroups)
-	if len(b.pool.AdditionalSecurityGroupIDs) > 0 && len(b.cluster.Subnets) == 0 {
-		b.Errs.Forbidden(b.Platform, "additionalSecurityGroupIDs", "groups belong to an existing VPC; list its subnets in cluster.subnets")
-	}
+	b.validateSecurityGroups()
 	if options := b.pool.CPUOptions; options != nil {
 		check.RequiredOneOf(&b.Errs, b.Platform, "cpuOptions.confidentialCompute", ptr.Deref(options.ConfidentialCompute, ""),
 			machinev1beta1.AWSConfidentialComputePolicyDisabled, machinev1beta1.AWSConfidentialComputePolicySEVSNP)
@@ -62,7 +56,7 @@ func (b *builder) validate() {
 	}
 	b.validateHosts()
 	b.validateCapacity()
-	b.CheckTags(b.cluster.UserTags, b.pool.UserTags, maxTags, objectionToTag)
+	b.validateTags()
 }
 
 func (b *builder) validateCluster() {
@@ -79,6 +73,10 @@ func (b *builder) validateCluster() {
 			check.OneOf(&b.Errs, check.Cluster.Child("zones").Index(i), "type", zone.Type, AvailabilityZone, LocalZone, WavelengthZone)
 		}
 	}
+	if len(b.pool.Subnets) > 0 {
+		b.validateOwnSubnets()
+		return
+	}
 	for i, subnet := range b.cluster.Subnets {
 		path := func() *field.Path { return check.Cluster.Child("subnets").Index(i) }
 		if subnet.ID == "" && len(subnet.Filters) == 0 {
@@ -93,43 +91,12 @@ func (b *builder) validateCluster() {
 	}
 }
 
-func takesIOPS(volumeType string) bool {
-	return slices.Contains([]string{"gp3", "io1", "io2"}, volumeType)
-}
-
-func (b *builder) validateRootVolume() {
-	volume, volumeType := b.pool.RootVolume, b.volumeType()
-	check.OneOf(&b.Errs, b.Platform, "rootVolume.type", volume.Type, "gp2", "gp3", "io1", "io2", "sc1", "st1", "standard")
-	if volume.SizeGiB != 0 && volume.SizeGiB < minVolumeGiB {
-		b.Errs.Invalid(b.Platform, "rootVolume.size", volume.SizeGiB, fmt.Sprintf("must be at least %d GiB; leave it out for %d", minVolumeGiB, defaultVolumeGiB))
-	}
-	switch {
-	case volume.IOPS < 0:
-		b.Errs.Invalid(b.Platform, "rootVolume.iops", volume.IOPS, "must not be negative")
-	case volume.IOPS > 0 && !takesIOPS(volumeType):
-		b.Errs.Invalid(b.Platform, "rootVolume.iops", volume.IOPS, volumeType+" volumes take no iops; use gp3, io1 or io2")
-	case volume.IOPS == 0 && (volumeType == "io1" || volumeType == "io2"):
-		b.Warn(b.Platform.Child("rootVolume", "iops"), "EC2 has no default for "+volumeType+" volumes, so machines will not start without it")
-	}
-	switch throughput, iops := volume.ThroughputMiB, cmp.Or(volume.IOPS, baselineIOPS); {
-	case throughput == 0:
-	case volumeType != "gp3":
-		b.Errs.Invalid(b.Platform, "rootVolume.throughput", throughput, volumeType+" volumes take no throughput; use gp3")
-	case throughput < minThroughput || throughput > maxThroughput:
-		b.Errs.Invalid(b.Platform, "rootVolume.throughput", throughput, fmt.Sprintf("must be %d to %d", minThroughput, maxThroughput))
-	case 4*throughput > iops:
-		b.Errs.Invalid(b.Platform, "rootVolume.throughput", throughput, fmt.Sprintf("can be at most a quarter of iops (%d); raise iops to %d", iops, 4*throughput))
-	}
-}
-
 // validateCapacity checks spot, reservations and placement groups.
 func (b *builder) validateCapacity() {
 	if spot := b.pool.SpotMarketOptions; spot != nil {
 		switch {
 		case b.ControlPlane:
 			b.Errs.Forbidden(b.Platform, "spotMarketOptions", "a control plane cannot run on spot instances")
-		case b.pool.CapacityReservation != nil:
-			b.Errs.Forbidden(b.Platform, "spotMarketOptions", "spot instances cannot use a capacity reservation; remove one")
 		case b.pool.HostPlacement != nil && len(b.pool.HostPlacement.DedicatedHosts) > 0:
 			b.Errs.Forbidden(b.Platform, "spotMarketOptions", "spot instances cannot run on dedicated hosts; remove one")
 		}
@@ -150,14 +117,39 @@ func (b *builder) validateCapacity() {
 	}
 }
 
-func objectionToTag(key, value string) string {
-	switch {
-	case key == "" || utf8.RuneCountInString(key) > maxTagKey:
-		return fmt.Sprintf("the key must have 1 to %d characters", maxTagKey)
-	case utf8.RuneCountInString(value) > maxTagValue:
-		return fmt.Sprintf("the value can have at most %d characters", maxTagValue)
-	case reservedTag.MatchString(key):
-		return "Name, aws:, kubernetes.io and openshift.io keys are reserved; choose another key"
+func (b *builder) validateSecurityGroups() {
+	additional := b.pool.AdditionalSecurityGroupIDs
+	b.Errs.Distinct(b.Platform, "additionalSecurityGroupIDs", additional, maxAdditionalGroups)
+	if len(additional) > 0 && len(b.cluster.Subnets) == 0 {
+		problem := field.Forbidden(b.Platform.Child("additionalSecurityGroupIDs"), "groups belong to an existing VPC; list its subnets in cluster.subnets")
+		if b.Lenient {
+			b.Advise(problem)
+		} else {
+			b.Restrict(problem) // the subnets may have dropped out of the facts
+		}
 	}
-	return ""
+	if !b.Errs.AtMost(b.Platform, "securityGroups", len(b.pool.SecurityGroups), maxSecurityGroups) {
+		return
+	}
+	for i, group := range b.pool.SecurityGroups {
+		path := b.Platform.Child("securityGroups").Index(i)
+		if ptr.Deref(group.ARN, "") != "" {
+			b.Errs.Forbidden(path, "arn", "Machine API does not find groups by ARN; give an id or filters")
+		} else {
+			b.validateReference(path, ptr.Deref(group.ID, ""), group.Filters)
+		}
+	}
+}
+
+func (b *builder) validateReference(path *field.Path, id string, filters []machinev1beta1.Filter) {
+	if id == "" && len(filters) == 0 {
+		b.Errs.Required(path, "id", "give an ID, or filters that find it")
+	} else if id != "" && len(filters) > 0 {
+		b.Errs.Forbidden(path, "filters", "set id or filters, not both")
+	}
+	for i, filter := range filters {
+		if filter.Name == "" || len(filter.Values) == 0 {
+			b.Errs.Required(path.Child("filters").Index(i), "", "a filter needs a name and at least one value")
+		}
+	}
 }

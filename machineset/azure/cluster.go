@@ -50,7 +50,7 @@ type Cluster struct {
 // Resources names infrastructure that older and user-provisioned clusters call something else.
 type Resources struct {
 	// Subnets defaults to infraID-worker-subnet or infraID-master-subnet. Several
-	// are sorted and dealt to the zones in turn; the control plane has one.
+	// are sorted and given to the zones in turn; the control plane has one.
 	Subnets []string
 	// Identity is the managed identity of a pool that chooses none. The default is
 	// infraID-identity, and none on Azure Stack Hub.
@@ -74,7 +74,7 @@ type Zone struct {
 	// InstanceTypes lists the sizes that are on offer and not restricted. Nil
 	// means not known, and allows any.
 	InstanceTypes []string
-	// ComputeSubnets ties subnets to this zone in place of dealing them out. A
+	// ComputeSubnets ties subnets to this zone in place of sharing them out. A
 	// compute pool gets a set in each.
 	ComputeSubnets []string
 }

@@ -2,9 +2,14 @@ package azure
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+
+	"github.com/poolwright/poolwright/internal/placement"
+	"github.com/poolwright/poolwright/internal/refusal"
+	"github.com/poolwright/poolwright/machineset"
 )
 
 // OSDisk is a machine's boot disk.
@@ -56,7 +61,8 @@ type DiskSecurityProfile struct {
 //
 // +kubebuilder:object:generate=true
 type DataDisk struct {
-	// NameSuffix ends the disk's name, after the machine's.
+	// NameSuffix ends the disk's name, after the machine's and an underscore.
+	// Together they have at most 80 characters.
 	NameSuffix string `json:"nameSuffix"`
 	DiskSizeGB int32  `json:"diskSizeGB"`
 
@@ -76,7 +82,7 @@ type DataDisk struct {
 //
 // +kubebuilder:object:generate=true
 type ManagedDisk struct {
-	// StorageAccountType, such as UltraSSD_LRS, is left to Machine API if it is empty.
+	// StorageAccountType, such as UltraSSD_LRS, is left to Azure if it is empty.
 	// +optional
 	StorageAccountType machinev1beta1.StorageAccountType `json:"storageAccountType,omitempty"`
 
@@ -95,8 +101,11 @@ func (b *builder) osDisk() machinev1beta1.OSDisk {
 	if b.ControlPlane && !b.cluster.isStack() {
 		sizeGB = 1024
 	}
-	disk := machinev1beta1.OSDisk{OSType: "Linux", DiskSizeGB: cmp.Or(given.DiskSizeGB, sizeGB)}
-	disk.ManagedDisk.StorageAccountType = cmp.Or(given.DiskType, "Premium_LRS")
+	disk := machinev1beta1.OSDisk{
+		OSType:     b.or("osDisk.osType", string(b.Pool.OperatingSystem), string(machineset.Linux)),
+		DiskSizeGB: placement.Or(&b.Builder, "osDisk.diskSizeGB", given.DiskSizeGB, sizeGB),
+	}
+	disk.ManagedDisk.StorageAccountType = b.or("osDisk.managedDisk.storageAccountType", given.DiskType, "Premium_LRS")
 	if given.DiskEncryptionSet != nil {
 		disk.ManagedDisk.DiskEncryptionSet = &machinev1beta1.DiskEncryptionSetParameters{ID: b.encryptionSetID(given.DiskEncryptionSet)}
 	}
@@ -117,7 +126,11 @@ func (b *builder) encryptionSetID(set *DiskEncryptionSet) string {
 func (b *builder) dataDisks() []machinev1beta1.DataDisk {
 	var disks []machinev1beta1.DataDisk
 	next := int32(0)
-	for _, given := range b.pool.DataDisks {
+	if len(b.pool.DataDisks) > refusal.MaxDataDisks {
+		return nil // reported already
+	}
+	for i, given := range b.pool.DataDisks {
+		b.Unstated(fmt.Sprintf("dataDisks[%d].deletionPolicy", i))
 		disk := machinev1beta1.DataDisk{
 			NameSuffix:     given.NameSuffix,
 			DiskSizeGB:     given.DiskSizeGB,
@@ -134,6 +147,7 @@ func (b *builder) dataDisks() []machinev1beta1.DataDisk {
 		if given.LUN != nil {
 			disk.Lun = *given.LUN
 		} else {
+			b.Unstated(fmt.Sprintf("dataDisks[%d].lun", i))
 			for usesLUN(b.pool.DataDisks, next) {
 				next++
 			}

@@ -12,7 +12,8 @@ type Pool struct {
 	// +optional
 	InstanceType string `json:"type,omitempty"`
 
-	// Zones, such as "1", default to all that offer the size. Those of a compute pool are sorted.
+	// Zones, such as "1", default to all that offer the size. Those of a compute
+	// pool are sorted. A size that is sold in no zone gives one set without a zone.
 	// +optional
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=100
@@ -48,6 +49,23 @@ type Pool struct {
 	// VMNetworkingType defaults to Accelerated if the size is known to support it.
 	// +optional
 	VMNetworkingType NetworkingType `json:"vmNetworkingType,omitempty"`
+
+	// Subnets, in the cluster's virtual network, take the place of the cluster's.
+	// Several are sorted and given to the zones in turn.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=100
+	Subnets []string `json:"subnets,omitempty"`
+
+	// SecurityGroup goes on the network interface, in place of the cluster's.
+	// +optional
+	SecurityGroup string `json:"securityGroup,omitempty"`
+
+	// ApplicationSecurityGroups go on the network interface, in place of the cluster's.
+	// +optional
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=100
+	ApplicationSecurityGroups []string `json:"applicationSecurityGroups,omitempty"`
 
 	// Identity defaults to the cluster's.
 	// +optional

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/placement"
+	"github.com/poolwright/poolwright/internal/refusal"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -87,6 +88,13 @@ func (p Provider) newBuilder(request machineset.Request, controlPlane bool) *bui
 	if controlPlane {
 		b.resources = p.Cluster.ControlPlane
 	}
+	b.resources.SecurityGroup = cmp.Or(p.Pool.SecurityGroup, b.resources.SecurityGroup)
+	if len(p.Pool.ApplicationSecurityGroups) > 0 {
+		b.resources.ApplicationSecurityGroups = p.Pool.ApplicationSecurityGroups
+	}
+	if len(p.Pool.Subnets) > 0 {
+		b.resources.Subnets = p.Pool.Subnets
+	}
 	if own := p.Pool.OSImage; own != nil {
 		b.image = machineset.Image{Marketplace: &machineset.MarketplaceImage{
 			Publisher: cmp.Or(p.Cluster.PlanPublishers[own.Publisher], own.Publisher),
@@ -101,10 +109,12 @@ func (p Provider) newBuilder(request machineset.Request, controlPlane bool) *bui
 func (b *builder) layout() (machineset.Layout, *providerSpec) {
 	b.validate()
 	sites := b.sites()
+	spec := b.sharedSpec()
+	b.Flag(refusal.Azure(b.longestSetName(sites), spec, nil), b.poolField)
+	b.checkCapabilities(spec, sites)
 	if len(b.Errs) > 0 {
 		return machineset.Layout{}, nil
 	}
-	spec := b.sharedSpec()
 	layout := machineset.Layout{
 		Cluster: machineset.Cluster{InfraID: b.cluster.InfraID, SubscriptionID: b.cluster.SubscriptionID, Platform: configv1.PlatformStatus{
 			Type: configv1.AzurePlatformType,
@@ -114,31 +124,25 @@ func (b *builder) layout() (machineset.Layout, *providerSpec) {
 				NetworkResourceGroupName: spec.NetworkResourceGroup,
 			},
 		}},
-		Path:              b.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
 		Scope:             machineset.Scope{Zones: slices.Clone(b.pool.Zones)},
 		LabelSetsWithRole: true,
+		MaxNameLength:     b.maxNameLength(),
 		ImageArchitecture: b.image.Architecture,
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
-	}
-	var defaulted []string
-	if b.pool.InstanceType == "" {
-		defaulted = append(defaulted, "vmSize")
-	}
-	if b.pool.VMNetworkingType == "" {
-		defaulted = append(defaulted, "acceleratedNetworking") // a plan still lets it follow a new size
-	}
-	if b.dealsSubnets() {
-		defaulted = append(defaulted, "subnet")
 	}
 	for i, site := range sites {
 		spec.Zone, spec.Subnet = site.zone, site.subnet
 		layout.Placements[i] = machineset.Placement{
-			FailureDomain: machineset.FailureDomain{Key: site.key(), Zone: site.zone},
-			NameSuffix:    site.nameSuffix(b.cluster.Region),
+			FailureDomain: site.domain(),
+			NameSuffix:    b.nameSuffix(site),
 			ProviderSpec:  b.Encode(spec),
-			Defaulted:     defaulted,
+			DiskGiB:       int64(spec.OSDisk.DiskSizeGB),
+			CloudLabels:   b.CloudLabels(b.cluster.Region, site.zoneLabel(b.cluster.Region), b.pool.InstanceType, "topology.disk.csi.azure.com/zone"),
 			InstanceType:  b.size,
+		}
+		if site.subnetLost {
+			layout.Placements[i].Defaulted = []string{"subnet"}
 		}
 	}
 	return b.Complete(layout), spec

@@ -113,7 +113,7 @@ func TestNATGatewayMultiZone(t *testing.T) {
 	assert.Equal(t, "pool.platform.azure.zones[0]", build(t, worker, p).Warnings[0].Field)
 }
 
-func TestOwnSubnetsAreDealtInTurn(t *testing.T) {
+func TestSubnetsGoToZonesInTurn(t *testing.T) {
 	p := provider(azure.Pool{})
 	p.Cluster.Compute.Subnets = []string{"b", "a"}
 	assert.Equal(t, []string{"1:a", "2:b", "3:a"}, subnets(t, p))
@@ -158,16 +158,6 @@ func TestSpotAndTags(t *testing.T) {
 	assert.Equal(t, map[string]string{"team": "ml", "env": "prod"}, first(t, p).Tags)
 }
 
-func TestWhatCameFromFactsIsRecorded(t *testing.T) {
-	p := provider(azure.Pool{})
-	p.Cluster.InstanceTypes = []machineset.InstanceType{{Name: "Standard_D3_v2"}}
-	assert.Equal(t, []string{"vmSize", "acceleratedNetworking"}, build(t, worker, p).Sets[0].Defaulted)
-	p.Pool.InstanceType = "Standard_D3_v2"
-	assert.Equal(t, []string{"acceleratedNetworking"}, build(t, worker, p).Sets[0].Defaulted)
-	p.Pool.VMNetworkingType, p.Cluster.Compute.Subnets = "Basic", []string{"left", "right"}
-	assert.Equal(t, []string{"subnet"}, build(t, worker, p).Sets[0].Defaulted)
-}
-
 func TestALoneControlPlaneZoneStaysInTheTemplate(t *testing.T) {
 	plane, err := machineset.BuildControlPlane(machineset.Pool{}, provider(azure.Pool{Zones: []string{"2"}}), machineset.Options{})
 	require.NoError(t, err)
@@ -184,7 +174,7 @@ func TestBadPools(t *testing.T) {
 			Settings:         &machinev1beta1.SecuritySettings{SecurityType: "ConfidentialVM", ConfidentialVM: &machinev1beta1.ConfidentialVM{UEFISettings: uefi}},
 		}
 	}
-	withTPM := machinev1beta1.UEFISettings{VirtualizedTrustedPlatformModule: "Enabled"}
+	withTPM := machinev1beta1.UEFISettings{SecureBoot: "Enabled", VirtualizedTrustedPlatformModule: "Enabled"}
 	disk := func(name string, lun int32) azure.DataDisk {
 		return azure.DataDisk{NameSuffix: name, DiskSizeGB: 8, LUN: &lun}
 	}
@@ -201,8 +191,8 @@ func TestBadPools(t *testing.T) {
 		"no subscription for a key":   {azure.Pool{OSDisk: azure.OSDisk{DiskEncryptionSet: &azure.DiskEncryptionSet{ResourceGroup: "g", Name: "n"}}}, "osDisk.diskEncryptionSet.subscriptionId"},
 		"part of an image":            {azure.Pool{OSImage: &azure.OSImage{Publisher: "p", Offer: "o", SKU: "s"}}, "osImage.version"},
 		"confidential, unencrypted":   {azure.Pool{Settings: confidential(withTPM, false).Settings}, "osDisk.securityProfile.securityEncryptionType"},
-		"confidential without vTPM":   {confidential(machinev1beta1.UEFISettings{VirtualizedTrustedPlatformModule: "Disabled"}, false), "settings.confidentialVM.uefiSettings.virtualizedTrustedPlatformModule"},
-		"confidential, insecure boot": {confidential(machinev1beta1.UEFISettings{SecureBoot: "Disabled"}, false), "settings.confidentialVM.uefiSettings.secureBoot"},
+		"confidential without vTPM":   {confidential(machinev1beta1.UEFISettings{SecureBoot: "Enabled"}, false), "settings.confidentialVM.uefiSettings.virtualizedTrustedPlatformModule"},
+		"confidential, insecure boot": {confidential(machinev1beta1.UEFISettings{VirtualizedTrustedPlatformModule: "Enabled"}, false), "settings.confidentialVM.uefiSettings.secureBoot"},
 		"confidential without UEFI":   {confidential(machinev1beta1.UEFISettings{}, false), "settings.confidentialVM"},
 		"a hugely negative price":     {azure.Pool{SpotVMOptions: &machinev1beta1.SpotVMOptions{MaxPrice: new(resource.MustParse("-1e999999999"))}}, "spotVMOptions.maxPrice"},
 		"encrypted twice":             {confidential(withTPM, true), "encryptionAtHost"},
@@ -214,6 +204,11 @@ func TestBadPools(t *testing.T) {
 		"a LUN twice":                 {azure.Pool{DataDisks: []azure.DataDisk{disk("a", 1), disk("b", 1)}}, "dataDisks[1].lun"},
 		"LUN 64":                      {azure.Pool{DataDisks: []azure.DataDisk{disk("a", 64)}}, "dataDisks[0].lun"},
 		"a disk name twice":           {azure.Pool{DataDisks: []azure.DataDisk{disk("a", 1), disk("a", 2)}}, "dataDisks[1].nameSuffix"},
+		"a disk name in two cases":    {azure.Pool{DataDisks: []azure.DataDisk{disk("a", 1), disk("A", 2)}}, "dataDisks[1].nameSuffix"},
+		"a disk name ending in _":     {azure.Pool{DataDisks: []azure.DataDisk{disk("a_", 1)}}, "dataDisks[0].nameSuffix"},
+		"a boot disk too large":       {azure.Pool{OSDisk: azure.OSDisk{DiskSizeGB: 32768}}, "osDisk.diskSizeGB"},
+		"a tag in two cases":          {azure.Pool{UserTags: map[string]string{"Team": "a", "team": "b"}}, "userTags[team]"},
+		"a subnet in two cases":       {azure.Pool{Subnets: []string{"a", "A"}}, "subnets[1]"},
 		"a price of nothing":          {azure.Pool{SpotVMOptions: &machinev1beta1.SpotVMOptions{MaxPrice: new(resource.MustParse("0"))}}, "spotVMOptions.maxPrice"},
 		"a tag with a slash":          {azure.Pool{UserTags: map[string]string{"a/b": ""}}, "userTags[a/b]"},
 		"networking the size lacks":   {azure.Pool{InstanceType: "Standard_B2ms", VMNetworkingType: "Accelerated"}, "vmNetworkingType"},

@@ -1,8 +1,11 @@
 package azure
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/machineset"
@@ -13,21 +16,58 @@ type site struct {
 	zone, subnet string
 	// ordinal counts the earlier sites in the same zone.
 	ordinal int
+	// subnetLost says that the facts have no subnet for the zone, and that subnet only stands in.
+	subnetLost bool
 }
 
-// key is the zone alone for a zone's first set, so that it survives a change of layout.
-func (s site) key() string {
+// domain has the zone alone as the key of a zone's first set, so that it survives a change of layout.
+func (s site) domain() machineset.FailureDomain {
 	if s.ordinal == 0 {
-		return s.zone
+		return machineset.FailureDomain{Key: s.zone, Zone: s.zone}
 	}
-	return s.zone + "/" + s.subnet
+	return machineset.FailureDomain{Key: s.zone + "/" + s.subnet, Zone: s.zone}
 }
 
-func (s site) nameSuffix(region string) string {
-	if s.ordinal == 0 {
-		return region + s.zone
+// zoneLabel is the zone as a Node's labels spell it.
+func (s site) zoneLabel(region string) string {
+	if s.zone == "" {
+		return ""
 	}
-	return region + s.zone + "-" + strconv.Itoa(s.ordinal)
+	return region + "-" + s.zone
+}
+
+// maxWindowsName leaves room for a dash and 5 random characters in a computer name of 15.
+const maxWindowsName = 9
+
+func (b *builder) maxNameLength() int {
+	if b.Windows() {
+		return maxWindowsName
+	}
+	return 0
+}
+
+func (b *builder) nameSuffix(s site) string {
+	suffix := s.zone
+	if !b.Windows() {
+		suffix = b.cluster.Region + s.zone
+	}
+	if s.ordinal > 0 {
+		suffix += "-" + strconv.Itoa(s.ordinal)
+	}
+	return suffix
+}
+
+// longestSetName is the name that leaves least room for a data disk's.
+func (b *builder) longestSetName(sites []site) (longest string) {
+	if b.ControlPlane {
+		return b.cluster.InfraID + "-" + b.Pool.Name + "-0" // a replacement's name has its index as well
+	}
+	for _, site := range sites {
+		if name := b.SetName(b.cluster.InfraID, site.domain(), b.nameSuffix(site), b.maxNameLength()); len(name) > len(longest) {
+			longest = name
+		}
+	}
+	return longest
 }
 
 func (b *builder) sites() []site {
@@ -36,13 +76,13 @@ func (b *builder) sites() []site {
 		return nil
 	}
 	if b.ControlPlane {
-		return deal(zones, b.subnets())
+		return inTurn(zones, b.subnets())
 	}
 	slices.Sort(zones)
 	if byZone := b.subnetsByZone(); len(byZone) > 0 {
 		return b.sitesPerSubnet(zones, byZone)
 	}
-	return deal(zones, b.subnets())
+	return inTurn(zones, b.subnets())
 }
 
 func (b *builder) regionZones() []string {
@@ -58,9 +98,13 @@ func (b *builder) regionZones() []string {
 func (b *builder) zones() []string {
 	named, before := b.pool.Zones, len(b.Errs)
 	if b.cluster.Zoneless || b.cluster.isStack() {
-		if len(named) > 0 {
-			b.Errs.Invalid(b.Platform, "zones", named, "region "+b.cluster.Region+" has no availability zones; remove them")
+		if len(named) > 0 && b.Restrict(field.Invalid(b.Platform.Child("zones"), named, "region "+b.cluster.Region+" has no availability zones; remove them")) {
+			b.checkNamedZones(nil)
+			return slices.Clone(named)
 		}
+		return []string{""}
+	}
+	if b.size.Zoneless && len(named) == 0 {
 		return []string{""}
 	}
 	if !b.Errs.AtMost(check.Cluster, "zones", len(b.cluster.Zones), machineset.MaxFailureDomains) {
@@ -68,9 +112,7 @@ func (b *builder) zones() []string {
 	}
 	candidates := b.regionZones()
 	if len(named) > 0 {
-		if b.Errs.Distinct(b.Platform, "zones", named, machineset.MaxFailureDomains); len(b.Errs) == before {
-			b.checkZoneNames(candidates)
-		}
+		b.checkNamedZones(candidates)
 		candidates = named
 	} else if len(candidates) == 0 {
 		b.Errs.Required(check.Cluster, "zones", "list the region's zones, say that it is zoneless, or name zones in the pool")
@@ -84,16 +126,21 @@ func (b *builder) zones() []string {
 	})
 }
 
-func (b *builder) checkZoneNames(known []string) {
-	b.Known("zones", b.pool.Zones, known)
+func (b *builder) checkNamedZones(known []string) {
+	before := len(b.Errs)
+	if b.Errs.Distinct(b.Platform, "zones", b.pool.Zones, machineset.MaxFailureDomains); len(b.Errs) > before {
+		return
+	}
 	for i, zone := range b.pool.Zones {
-		if len(known) == 0 && !zoneName.MatchString(zone) {
+		if !zoneName.MatchString(zone) {
 			b.Errs.Invalid(b.Platform.Child("zones").Index(i), "", zone, `must be a zone's number, such as "1"`)
+		} else if problem := b.Unknown("zones", i, zone, known); problem != nil {
+			b.RestrictZone(zone, problem)
 		}
 	}
 }
 
-// subnets returns the sorted subnets that are dealt to zones.
+// subnets returns the sorted subnets that zones get in turn.
 func (b *builder) subnets() []string {
 	if len(b.resources.Subnets) > 0 {
 		return slices.Sorted(slices.Values(b.resources.Subnets))
@@ -107,13 +154,21 @@ func (b *builder) subnets() []string {
 	return subnets
 }
 
-// dealsSubnets says that a zone's subnet depends on which other zones there are.
-func (b *builder) dealsSubnets() bool {
+// noteSubnets lets a running set keep a subnet that the facts have lost, or that depends on which other zones there are.
+func (b *builder) noteSubnets() {
 	tied := slices.ContainsFunc(b.cluster.Zones, func(zone Zone) bool { return len(zone.ComputeSubnets) > 0 })
-	return !tied && (len(b.resources.Subnets) > 1 || b.cluster.OutboundType == NATGatewayMultiZone)
+	if tied || len(b.pool.Subnets) > 0 {
+		return
+	}
+	if len(b.resources.Subnets) == 0 {
+		b.Unstated("subnet")
+	}
+	if len(b.resources.Subnets) != 1 || b.cluster.OutboundType == NATGatewayMultiZone {
+		b.Defaulted("subnet")
+	}
 }
 
-func deal(zones, subnets []string) []site {
+func inTurn(zones, subnets []string) []site {
 	sites := make([]site, len(zones))
 	for i, zone := range zones {
 		sites[i] = site{zone: zone, subnet: subnets[i%len(subnets)]}
@@ -124,6 +179,9 @@ func deal(zones, subnets []string) []site {
 // subnetsByZone is empty unless subnets belong to zones: by the facts' word, or
 // because each has a NAT gateway, which lies in one.
 func (b *builder) subnetsByZone() map[string][]string {
+	if len(b.pool.Subnets) > 0 {
+		return nil
+	}
 	byZone := map[string][]string{}
 	for _, zone := range b.cluster.Zones {
 		if len(zone.ComputeSubnets) > 0 {
@@ -160,12 +218,14 @@ func (b *builder) sitesPerSubnet(zones []string, byZone map[string][]string) []s
 		if len(byZone[zone]) == 0 && tolerated {
 			b.Warn(b.Platform.Child("zones").Index(i), "zone "+zone+" has no subnet, so it gets no machines")
 		} else if len(byZone[zone]) == 0 {
-			b.Errs.Invalid(b.Platform.Child("zones").Index(i), "", zone, "has no known subnet; add one to the cluster's facts, or remove the zone")
+			b.RestrictZone(zone, field.Invalid(b.Platform.Child("zones").Index(i), zone, "has no known subnet; add one to the cluster's facts, or remove the zone"))
+			sites = append(sites, site{zone: zone, subnet: b.subnets()[0], subnetLost: true})
 		}
 	}
-	if len(sites) == 0 && len(b.pool.Zones) == 0 {
-		b.Errs.Invalid(b.Platform, "type", b.size.Name, "not available in any zone that has a subnet; choose another type")
+	if len(sites) == 0 {
+		b.Restrict(field.Invalid(b.Platform.Child("type"), b.size.Name, "not available in any zone that has a subnet; choose another type"))
+		return b.sitesPerSubnet(check.SortedKeys(byZone), byZone)
 	}
-	slices.SortStableFunc(sites, func(a, b site) int { return a.ordinal - b.ordinal })
+	slices.SortStableFunc(sites, func(a, b site) int { return cmp.Or(a.ordinal-b.ordinal, cmp.Compare(a.zone, b.zone)) })
 	return sites
 }

@@ -2,12 +2,14 @@ package azure
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/names"
@@ -47,11 +49,13 @@ func resourceID(subscription, group, resourceType, name string) string {
 // sharedSpec is the provider spec without zone and subnet. It shares memory with
 // the inputs, and leaves the package only as JSON.
 func (b *builder) sharedSpec() *providerSpec {
-	infraID, group := b.cluster.InfraID, b.cluster.resourceGroup()
+	infraID, group := b.cluster.InfraID, b.Fact("resourceGroup", b.cluster.ResourceGroup, b.cluster.resourceGroup())
+	b.noteDefaults()
+	credentials := b.or("credentialsSecret.name", b.cluster.CredentialsSecret, "azure-cloud-credentials")
 	spec := &providerSpec{
 		TypeMeta:          metav1.TypeMeta{APIVersion: "machine.openshift.io/v1beta1", Kind: providerspec.AzureKind},
 		UserDataSecret:    &corev1.SecretReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},
-		CredentialsSecret: &corev1.SecretReference{Name: cmp.Or(b.cluster.CredentialsSecret, "azure-cloud-credentials"), Namespace: names.MachineAPINamespace},
+		CredentialsSecret: &corev1.SecretReference{Name: credentials, Namespace: names.MachineAPINamespace},
 
 		Location:        b.cluster.Region,
 		ResourceGroup:   group,
@@ -62,14 +66,14 @@ func (b *builder) sharedSpec() *providerSpec {
 		ManagedIdentity: b.identity(),
 		SecurityProfile: b.securityProfile(),
 		Diagnostics:     machinev1beta1.AzureDiagnostics{Boot: b.bootDiagnostics()},
-		Tags:            placement.Tags(b.cluster.UserTags, b.pool.UserTags),
+		Tags:            placement.Tags(b.inheritedTags(), b.pool.UserTags),
 
 		SpotVMOptions:      b.pool.SpotVMOptions,
 		UltraSSDCapability: b.pool.UltraSSDCapability,
 		AvailabilitySet:    b.resources.AvailabilitySet,
 
-		NetworkResourceGroup:      cmp.Or(b.cluster.NetworkResourceGroup, group),
-		Vnet:                      cmp.Or(b.cluster.VirtualNetwork, infraID+"-vnet"),
+		NetworkResourceGroup:      b.Fact("networkResourceGroup", b.cluster.NetworkResourceGroup, group),
+		Vnet:                      b.Fact("vnet", b.cluster.VirtualNetwork, infraID+"-vnet"),
 		PublicLoadBalancer:        b.resources.PublicLoadBalancer,
 		InternalLoadBalancer:      b.resources.InternalLoadBalancer,
 		SecurityGroup:             b.resources.SecurityGroup,
@@ -77,15 +81,54 @@ func (b *builder) sharedSpec() *providerSpec {
 		AcceleratedNetworking:     b.pool.VMNetworkingType == AcceleratedNetworking || b.pool.VMNetworkingType == "" && b.size.AcceleratedNetworking,
 	}
 	if b.cluster.OutboundType != UserDefinedRouting {
-		spec.PublicLoadBalancer = cmp.Or(spec.PublicLoadBalancer, infraID)
+		spec.PublicLoadBalancer = b.Fact("publicLoadBalancer", spec.PublicLoadBalancer, infraID)
 	}
 	if b.ControlPlane {
 		spec.InternalLoadBalancer = cmp.Or(spec.InternalLoadBalancer, infraID+"-internal")
 	}
 	if b.cluster.isStack() {
-		spec.AvailabilitySet = cmp.Or(spec.AvailabilitySet, infraID+"_control-plane-as")
+		spec.AvailabilitySet = b.Fact("availabilitySet", spec.AvailabilitySet, infraID+"_control-plane-as")
 	}
 	return spec
+}
+
+func (b *builder) or(path, stated, byDefault string) string {
+	return placement.Or(&b.Builder, path, stated, byDefault)
+}
+
+func (b *builder) noteDefaults() {
+	b.Unstated("credentialsSecret.namespace")
+	if b.pool.InstanceType == "" {
+		b.Defaulted("vmSize")
+		b.Unstated("vmSize")
+	}
+	switch b.pool.VMNetworkingType {
+	case "":
+		b.Defaulted("acceleratedNetworking") // a plan still lets it follow a new size
+		b.Unstated("acceleratedNetworking")
+	case BasicNetworking:
+		b.Cleared("acceleratedNetworking")
+	}
+	b.noteSubnets()
+}
+
+// inheritedTags leaves out the cluster's tags that the pool has too, since Azure ignores the case of a key.
+func (b *builder) inheritedTags() map[string]string {
+	if len(b.cluster.UserTags) == 0 || len(b.pool.UserTags) == 0 {
+		return b.cluster.UserTags
+	}
+	own := make(map[string]bool, len(b.pool.UserTags))
+	for key := range b.pool.UserTags {
+		own[strings.ToLower(key)] = true
+	}
+	inherited := maps.Clone(b.cluster.UserTags)
+	maps.DeleteFunc(inherited, func(key, _ string) bool { return own[strings.ToLower(key)] })
+	return inherited
+}
+
+// poolField gives the field that a path in the provider spec came from.
+func (b *builder) poolField(specPath string) *field.Path {
+	return b.Platform.Child(strings.Replace(strings.TrimPrefix(specPath, "securityProfile."), "osDisk.managedDisk.", "osDisk.", 1))
 }
 
 func (b *builder) bootImage() machinev1beta1.Image {
@@ -93,6 +136,7 @@ func (b *builder) bootImage() machinev1beta1.Image {
 	case b.image.ID != "":
 		return machinev1beta1.Image{ResourceID: b.withinSubscription(b.image.ID)}
 	case b.cluster.isStack() && b.pool.OSImage == nil:
+		b.Unstated("image")
 		return machinev1beta1.Image{ResourceID: "/resourceGroups/" + b.cluster.resourceGroup() + "/providers/Microsoft.Compute/images/" + b.cluster.InfraID}
 	case market != nil:
 		image := machinev1beta1.Image{Publisher: market.Publisher, Offer: market.Offer, SKU: market.SKU, Version: market.Version, Type: machinev1beta1.AzureImageTypeMarketplaceNoPlan}
@@ -102,8 +146,15 @@ func (b *builder) bootImage() machinev1beta1.Image {
 		return image
 	case b.image.URL == "" && b.securityType() == "":
 		b.Warn(check.Image, "no image is given, so Machine API's webhook will fill in its default")
+		b.Defaulted("image") // the webhook does so on create only
 		return machinev1beta1.Image{}
 	default:
+		if b.securityType() == "" { // which would need this image, in generation 2
+			b.Unstated("image")
+			if len(b.size.HyperVGenerations) == 0 {
+				b.Defaulted("image")
+			}
+		}
 		return machinev1beta1.Image{ResourceID: names.AzureGalleryImage(b.cluster.resourceGroup(), b.cluster.InfraID, b.size.BootsGeneration2())}
 	}
 }
@@ -124,12 +175,15 @@ func (b *builder) withinSubscription(id string) string {
 func (b *builder) identity() string {
 	switch chosen := b.pool.Identity; {
 	case chosen != nil && chosen.Type == IdentityNone:
+		b.Cleared("managedIdentity")
 		return ""
 	case chosen != nil && len(chosen.UserAssignedIdentities) > 0:
 		own := chosen.UserAssignedIdentities[0]
 		return resourceID(own.Subscription, own.ResourceGroup, "Microsoft.ManagedIdentity/userAssignedIdentities", own.Name)
 	case chosen == nil && b.cluster.isStack():
 		return b.resources.Identity
+	case chosen == nil:
+		return b.or("managedIdentity", b.resources.Identity, b.cluster.InfraID+"-identity")
 	default:
 		return cmp.Or(b.resources.Identity, b.cluster.InfraID+"-identity")
 	}
@@ -168,7 +222,8 @@ func (b *builder) bootDiagnostics() *machinev1beta1.AzureBootDiagnostics {
 			StorageAccountType: machinev1beta1.CustomerManagedAzureDiagnosticsStorage,
 			CustomerManaged:    &machinev1beta1.AzureCustomerManagedBootDiagnostics{StorageAccountURI: "https://" + given.StorageAccountName + ".blob." + b.cluster.storageSuffix()},
 		}
-	default:
-		return nil
+	case given != nil:
+		b.Cleared("diagnostics.boot")
 	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
@@ -38,11 +39,11 @@ func (b *builder) validate() {
 	b.validateIdentity()
 	b.validateDiagnostics()
 	check.OneOf(&b.Errs, b.Platform, "vmNetworkingType", b.pool.VMNetworkingType, AcceleratedNetworking, BasicNetworking)
-	if b.pool.VMNetworkingType == AcceleratedNetworking && b.size.VCPUs > 0 && !b.size.AcceleratedNetworking {
-		b.Errs.Invalid(b.Platform, "vmNetworkingType", b.pool.VMNetworkingType, b.size.Name+" does not support it; use Basic or another type")
-	}
+	b.validateNames()
 	b.validateSpot()
-	b.CheckTags(b.cluster.UserTags, b.pool.UserTags, maxTags, objectionToTag)
+	b.CheckTags(b.inheritedTags(), b.pool.UserTags, maxTags, objectionToTag)
+	b.checkTagKeysDiffer(check.Cluster, b.cluster.UserTags)
+	b.checkTagKeysDiffer(b.Platform, b.pool.UserTags)
 }
 
 func (b *builder) validateSpot() {
@@ -78,19 +79,18 @@ func (b *builder) validateCluster() {
 			b.Errs.Invalid(check.Cluster.Child("zones").Index(i), "name", zone.Name, `must be a zone's number, such as "1"`)
 		}
 		if len(zone.ComputeSubnets) > 0 {
-			b.Errs.Distinct(check.Cluster.Child("zones").Index(i), "computeSubnets", zone.ComputeSubnets, machineset.MaxFailureDomains)
+			b.checkNames(check.Cluster.Child("zones").Index(i), "computeSubnets", zone.ComputeSubnets, machineset.MaxFailureDomains)
 		}
 	}
-	b.Errs.Distinct(check.Cluster, "compute.subnets", b.cluster.Compute.Subnets, machineset.MaxFailureDomains)
-	b.Errs.Distinct(check.Cluster, "controlPlane.subnets", b.cluster.ControlPlane.Subnets, 1)
 }
 
-// requireAll takes pairs of a field's name and its value.
-func (b *builder) requireAll(path *field.Path, cure string, pairs ...string) {
+// requireNames takes pairs of a field's name and its value, which is the name of a resource.
+func (b *builder) requireNames(path *field.Path, cure string, pairs ...string) {
 	for i := 0; i+1 < len(pairs); i += 2 {
 		if pairs[i+1] == "" {
 			b.Errs.Required(path, pairs[i], cure)
 		}
+		b.checkName(path, pairs[i], pairs[i+1])
 	}
 }
 
@@ -98,13 +98,18 @@ func (b *builder) validateImage() {
 	const cure = "a marketplace image needs publisher, offer, sku and version"
 	if own := b.pool.OSImage; own != nil {
 		path := b.Platform.Child("osImage")
-		b.requireAll(path, cure, "publisher", own.Publisher, "offer", own.Offer, "sku", own.SKU, "version", own.Version)
+		b.requireNames(path, cure, "publisher", own.Publisher, "offer", own.Offer, "sku", own.SKU, "version", own.Version)
 		check.OneOf(&b.Errs, path, "plan", own.Plan, WithPurchasePlan, NoPurchasePlan)
 	} else if market := b.image.Marketplace; market != nil {
-		b.requireAll(check.Image.Child("marketplace"), cure, "publisher", market.Publisher, "offer", market.Offer, "sku", market.SKU, "version", market.Version)
+		b.requireNames(check.Image.Child("marketplace"), cure, "publisher", market.Publisher, "offer", market.Offer, "sku", market.SKU, "version", market.Version)
 	}
 	if id := b.image.ID; id != "" && (!strings.HasPrefix(id, "/") || !strings.Contains(strings.ToLower(id), "/resourcegroups/")) {
 		b.Errs.Invalid(check.Image, "id", id, "must start with /subscriptions/ or /resourceGroups/")
+	} else {
+		b.checkResourceID(check.Image, "id", id)
+	}
+	if b.Windows() && b.pool.OSImage == nil && b.image.ID == "" {
+		b.Errs.Required(b.Platform, "osImage", "Windows machines need an image of your own; name it here, or give its resource ID as the provider's image")
 	}
 	if b.image.Name != "" && b.image.ID == "" && b.image.Marketplace == nil && b.image.URL == "" {
 		b.Errs.Invalid(check.Image, "name", b.image.Name, "Azure does not find images by name; give a resource ID or a marketplace image")
@@ -123,7 +128,7 @@ func (b *builder) validateIdentity() {
 	case identity.Type == IdentityNone:
 		b.Errs.Forbidden(path, "", "set type to UserAssigned, or list no identities")
 	case b.Errs.AtMost(path, "", len(listed), 1):
-		b.requireAll(path.Index(0), "an identity needs subscription, resourceGroup and name",
+		b.requireNames(path.Index(0), "an identity needs subscription, resourceGroup and name",
 			"subscription", listed[0].Subscription, "resourceGroup", listed[0].ResourceGroup, "name", listed[0].Name)
 	}
 }
@@ -136,68 +141,53 @@ func (b *builder) validateDiagnostics() {
 	path := b.Platform.Child("bootDiagnostics")
 	check.RequiredOneOf(&b.Errs, path, "type", diagnostics.Type, DiagnosticsDisabled, DiagnosticsManaged, DiagnosticsUserManaged)
 	if diagnostics.Type == DiagnosticsUserManaged {
-		b.requireAll(path, "UserManaged needs resourceGroup and storageAccountName", "resourceGroup", diagnostics.ResourceGroup, "storageAccountName", diagnostics.StorageAccountName)
-		b.requireAll(check.Cluster, "give this cloud's storage DNS suffix, for UserManaged boot diagnostics", "storageSuffix", b.cluster.storageSuffix())
+		b.requireNames(path, "UserManaged needs the storage account's group", "resourceGroup", diagnostics.ResourceGroup)
+		if account := diagnostics.StorageAccountName; account == "" {
+			b.Errs.Required(path, "storageAccountName", "UserManaged needs a storage account")
+		} else if !storageAccountName.MatchString(account) {
+			b.Errs.Invalid(path, "storageAccountName", account, "must be the account's name: 3 to 24 lower-case letters and digits")
+		}
+		if suffix := b.cluster.storageSuffix(); suffix == "" {
+			b.Errs.Required(check.Cluster, "storageSuffix", "give this cloud's storage DNS suffix, for UserManaged boot diagnostics")
+		} else {
+			b.Errs.Syntax(check.Cluster, "storageSuffix", suffix, validation.IsDNS1123Subdomain(strings.ToLower(suffix)))
+		}
 	} else if diagnostics.StorageAccountName != "" {
 		b.Errs.Forbidden(path, "storageAccountName", "set type to UserManaged, or remove the account")
 	}
 }
 
 func (b *builder) validateSecurity() {
-	var encryption machinev1beta1.SecurityEncryptionTypes
-	if profile := b.pool.OSDisk.SecurityProfile; profile != nil {
-		encryption = profile.SecurityEncryptionType
-	}
 	if b.pool.EncryptionAtHost && b.cluster.isStack() {
 		b.Errs.Forbidden(b.Platform, "encryptionAtHost", "Azure Stack Hub has no encryption at host; remove it")
 	}
 	settings := b.pool.Settings
-	switch b.securityType() {
-	case machinev1beta1.SecurityTypesConfidentialVM:
-		b.validateConfidentialVM(encryption)
-		return
-	case machinev1beta1.SecurityTypesTrustedLaunch:
-		if settings.TrustedLaunch == nil {
-			b.Errs.Required(b.Platform, "settings.trustedLaunch", "TrustedLaunch needs its uefiSettings")
-		} else {
-			b.validateUEFI(b.Platform.Child("settings", "trustedLaunch", "uefiSettings"), settings.TrustedLaunch.UEFISettings)
-		}
-	default:
-		if settings != nil && *settings != (machinev1beta1.SecuritySettings{}) {
-			check.RequiredOneOf(&b.Errs, b.Platform, "settings.securityType", settings.SecurityType,
-				machinev1beta1.SecurityTypesConfidentialVM, machinev1beta1.SecurityTypesTrustedLaunch)
-		}
-	}
-	if encryption != "" {
-		b.Errs.Forbidden(b.Platform, "osDisk.securityProfile", "needs settings.securityType ConfidentialVM")
-	}
-}
-
-func (b *builder) validateConfidentialVM(encryption machinev1beta1.SecurityEncryptionTypes) {
-	if b.pool.OSDisk.SecurityProfile == nil {
-		b.Errs.Required(b.Platform, "osDisk.securityProfile.securityEncryptionType", "a ConfidentialVM needs VMGuestStateOnly or DiskWithVMGuestState")
-	}
-	wholeDisk := encryption == machinev1beta1.SecurityEncryptionTypesDiskWithVMGuestState
-	if wholeDisk && b.pool.EncryptionAtHost {
-		b.Errs.Forbidden(b.Platform, "encryptionAtHost", "cannot be combined with DiskWithVMGuestState")
-	}
-	if block := b.pool.Settings.ConfidentialVM; block == nil || block.UEFISettings == (machinev1beta1.UEFISettings{}) {
-		b.Errs.Required(b.Platform, "settings.confidentialVM", "a ConfidentialVM needs its uefiSettings, with virtualizedTrustedPlatformModule Enabled")
+	if settings == nil || *settings == (machinev1beta1.SecuritySettings{}) {
 		return
 	}
-	path, uefi := b.Platform.Child("settings", "confidentialVM", "uefiSettings"), b.pool.Settings.ConfidentialVM.UEFISettings
-	b.validateUEFI(path, uefi)
-	if uefi.VirtualizedTrustedPlatformModule == machinev1beta1.VirtualizedTrustedPlatformModulePolicyDisabled {
-		b.Errs.Invalid(path, "virtualizedTrustedPlatformModule", uefi.VirtualizedTrustedPlatformModule, "a ConfidentialVM needs it Enabled")
+	check.RequiredOneOf(&b.Errs, b.Platform, "settings.securityType", settings.SecurityType,
+		machinev1beta1.SecurityTypesConfidentialVM, machinev1beta1.SecurityTypesTrustedLaunch)
+	if block := settings.ConfidentialVM; block != nil && settings.SecurityType == machinev1beta1.SecurityTypesConfidentialVM {
+		b.validateUEFI(b.Platform.Child("settings", "confidentialVM", "uefiSettings"), block.UEFISettings)
 	}
-	if wholeDisk && uefi.SecureBoot == machinev1beta1.SecureBootPolicyDisabled {
-		b.Errs.Invalid(path, "secureBoot", uefi.SecureBoot, "DiskWithVMGuestState needs it Enabled")
+	if block := settings.TrustedLaunch; block != nil && settings.SecurityType == machinev1beta1.SecurityTypesTrustedLaunch {
+		b.validateUEFI(b.Platform.Child("settings", "trustedLaunch", "uefiSettings"), block.UEFISettings)
 	}
 }
 
 func (b *builder) validateUEFI(path *field.Path, uefi machinev1beta1.UEFISettings) {
 	check.OneOf(&b.Errs, path, "secureBoot", uefi.SecureBoot, "Enabled", "Disabled")
 	check.OneOf(&b.Errs, path, "virtualizedTrustedPlatformModule", uefi.VirtualizedTrustedPlatformModule, "Enabled", "Disabled")
+}
+
+func (b *builder) checkTagKeysDiffer(parent *field.Path, tags map[string]string) {
+	seen := map[string]string{}
+	for _, key := range check.SortedKeys(tags) {
+		if other, taken := seen[strings.ToLower(key)]; taken {
+			b.Errs.Invalid(parent.Child("userTags").Key(key), "", tags[key], fmt.Sprintf("Azure takes this key and %q for one; keep one of them", other))
+		}
+		seen[strings.ToLower(key)] = key
+	}
 }
 
 func objectionToTag(key, value string) string {

@@ -19,6 +19,9 @@ var azureCloud = cloud{
 		"subnet":                           {"networkInterfaces[0].subnetName"},
 		"tags":                             {"additionalTags"},
 		"ultraSSDCapability":               {"additionalCapabilities.ultraSSDEnabled"},
+
+		// These belong to the AzureCluster.
+		"availabilitySet": nil, "networkResourceGroup": nil, "publicLoadBalancer": nil, "resourceGroup": nil, "vnet": nil,
 	},
 	fillers: []filler{
 		{"diagnostics.boot", "diagnostics.boot"},

@@ -156,7 +156,7 @@ func TestAWSGetsTheInstallersValues(t *testing.T) {
 
 func TestAzureDefaultsAreFoundInTheTemplate(t *testing.T) {
 	set := build(t, workers(), onAzure("1"), clusterapi.Options{}).Sets[0]
-	assert.Equal(t, []string{"vmSize", "networkInterfaces[0].acceleratedNetworking"}, set.Defaulted)
+	assert.Equal(t, []string{"vmSize", "networkInterfaces[0].acceleratedNetworking", "networkInterfaces[0].subnetName", "image"}, set.Defaulted)
 	assert.Empty(t, set.Template.(*capz.AzureMachineTemplate).Spec.Template.Spec.SSHPublicKey, "CAPZ's webhook makes the key")
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/decode"
 	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/internal/refusal"
 )
 
 // Validate returns every way in which objects, such as a Result's, are not fit to
@@ -30,9 +31,10 @@ import (
 //   - a set selects its own machines and no other set's;
 //   - replicas, autoscaling bounds, labels and taints are valid;
 //   - a provider spec is there and, on AWS, Azure, GCP and OpenStack, its values have the right types;
+//   - a provider spec breaks none of the rules of Machine API's webhooks and of the cloud that a build knows;
 //   - the templates and sets that objects refer to are among them.
 //
-// It does not know a CRD's schema or a webhook's rules. Later releases may find more faults.
+// It does not know a CRD's schema. Later releases may find more faults.
 func Validate[T runtime.Object](objects []T) error {
 	var errs []error
 	all := make([]*unstructured.Unstructured, 0, len(objects))
@@ -51,7 +53,7 @@ func Validate[T runtime.Object](objects []T) error {
 		all = append(all, read)
 	}
 	for i, obj := range all {
-		for _, problem := range validate(obj, without(all, i)) {
+		for _, problem := range append(validate(obj, without(all, i)), refusals(obj)...) {
 			errs = append(errs, fmt.Errorf("%s: %w", object.Describe(obj), problem))
 		}
 	}
@@ -88,6 +90,20 @@ func validate(obj *unstructured.Unstructured, others []*unstructured.Unstructure
 	// Labels come from maps, so their faults would be in any order.
 	slices.SortStableFunc(errs, func(a, b *field.Error) int { return strings.Compare(a.Error(), b.Error()) })
 	return errs
+}
+
+// refusals is apart from validate, since a Cluster has no webhooks and takes such objects.
+func refusals(obj *unstructured.Unstructured) field.ErrorList {
+	keys, setName := []string{"spec", "providerSpec", "value"}, ""
+	if isSet(obj) {
+		keys, setName = append([]string{"spec", "template"}, keys...), obj.GetName()
+	}
+	value, _, _ := unstructured.NestedFieldNoCopy(obj.Object, keys...)
+	raw, err := utiljson.Marshal(value)
+	if err != nil {
+		return nil // validate reports it
+	}
+	return refusal.MachineAPI(setName, raw, field.NewPath(keys[0], keys[1:]...)).All()
 }
 
 // read decodes as strictly as an API server does.

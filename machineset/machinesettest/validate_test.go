@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 )
 
@@ -104,4 +105,12 @@ func TestValidateWantsAPIVersionAndKind(t *testing.T) {
 	for _, obj := range []runtime.Object{noKind, noVersion, &machinev1beta1.MachineSet{}, &unstructured.Unstructured{}} {
 		assert.ErrorContains(t, machinesettest.Validate([]runtime.Object{obj}), "object 1: the object lacks apiVersion or kind")
 	}
+}
+
+func TestValidateKnowsWhatAWebhookWouldRefuse(t *testing.T) {
+	provider := machinesettest.AWS()
+	provider.Image = machineset.Image{Name: "copied"}
+	result, err := machineset.Build(machinesettest.Pool(), provider, machineset.Options{})
+	require.NoError(t, err)
+	assert.ErrorContains(t, machinesettest.Validate(result.Objects()), "spec.template.spec.providerSpec.value.ami.id: Required")
 }

@@ -26,6 +26,22 @@ type Pool struct {
 	// +optional
 	RootVolume *RootVolume `json:"rootVolume,omitempty"`
 
+	// Networks take the place of the cluster's port or networks.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=100
+	Networks []machinev1alpha1.NetworkParam `json:"networks,omitempty"`
+
+	// PrimarySubnet is the ID of the subnet, among Networks, that holds a Node's address.
+	// +optional
+	PrimarySubnet string `json:"primarySubnet,omitempty"`
+
+	// SecurityGroups take the place of the cluster's.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=100
+	SecurityGroups []machinev1alpha1.SecurityGroupParam `json:"securityGroups,omitempty"`
+
 	// AdditionalNetworkIDs each get a port, with no allowed address pairs.
 	// +optional
 	// +listType=atomic
@@ -57,7 +73,7 @@ type Pool struct {
 	// +kubebuilder:validation:Minimum=0
 	MaxServersPerHost int32 `json:"maxServersPerHost,omitempty"`
 
-	// Tags go on the servers, after the cluster's own tag.
+	// Tags go on the servers, after the cluster's own tag. There is room for 47.
 	// +optional
 	// +listType=set
 	Tags []string `json:"tags,omitempty"`
@@ -75,6 +91,7 @@ type RootVolume struct {
 	SizeGiB int32 `json:"size"`
 
 	// Types are volume types: one, or one per zone.
+	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=100
 	Types []string `json:"types"`
@@ -85,4 +102,9 @@ type RootVolume struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=100
 	Zones []string `json:"zones,omitempty"`
+
+	// AllowDefaults lets Types and Zones be left out, or have empty items. Such a
+	// volume has Cinder's default type, and lies in the zone of its machine's name.
+	// +optional
+	AllowDefaults bool `json:"allowDefaults,omitempty"`
 }

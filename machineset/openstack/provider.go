@@ -78,6 +78,8 @@ type builder struct {
 	pool      Pool
 	image     machineset.Image
 	size      machineset.InstanceType
+	// volumeRestrictions holds the objection to each volume zone that the facts lack.
+	volumeRestrictions map[string]string
 }
 
 func (p Provider) newBuilder(request machineset.Request, controlPlane bool) *builder {
@@ -114,7 +116,6 @@ func (b *builder) layout(sites []site) machineset.Layout {
 				LoadBalancer:         &configv1.OpenStackPlatformLoadBalancer{Type: cmp.Or(b.cluster.LoadBalancerType, configv1.LoadBalancerTypeOpenShiftManagedDefault)},
 			},
 		}},
-		Path:              b.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
 		Scope:             machineset.Scope{Zones: slices.Clone(b.pool.Zones), Exact: true},
 		LabelSetsWithRole: true,
@@ -130,6 +131,11 @@ func (b *builder) layout(sites []site) machineset.Layout {
 			ProviderSpec:  b.Encode(spec),
 			InstanceType:  b.size,
 			ServerGroup:   group,
+			Restriction:   b.volumeRestrictions[site.volumeZone],
+			CloudLabels:   b.CloudLabels("", site.zone, b.size.Name, "topology.cinder.csi.openstack.org/zone"),
+		}
+		if volume := b.pool.RootVolume; volume != nil {
+			layout.Placements[i].DiskGiB = int64(volume.SizeGiB)
 		}
 	}
 	return b.Complete(layout)

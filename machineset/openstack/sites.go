@@ -29,9 +29,13 @@ func (b *builder) sites() []site {
 		volume = *b.pool.RootVolume
 	}
 	count, before := siteCount(b.pool.Zones, volume.Zones, volume.Types), len(b.Errs)
-	b.checkList("zones", b.pool.Zones, count, b.cluster.Zones)
-	b.checkList("rootVolume.zones", volume.Zones, count, b.cluster.VolumeZones)
-	b.checkList("rootVolume.types", volume.Types, count, nil)
+	b.checkList("zones", b.pool.Zones, count, false)
+	b.checkList("rootVolume.zones", volume.Zones, count, volume.AllowDefaults)
+	b.checkList("rootVolume.types", volume.Types, count, volume.AllowDefaults)
+	if max(len(b.pool.Zones), len(volume.Zones)) <= machineset.MaxFailureDomains {
+		b.Known("zones", b.pool.Zones, b.cluster.Zones)
+		b.checkVolumeZones(volume.Zones)
+	}
 	if len(b.Errs) > before {
 		return nil
 	}
@@ -53,6 +57,15 @@ func (b *builder) sites() []site {
 	return sites
 }
 
+func (b *builder) checkVolumeZones(zones []string) {
+	b.volumeRestrictions = map[string]string{}
+	for i, zone := range zones {
+		if problem := b.Unknown("rootVolume.zones", i, zone, b.cluster.VolumeZones); problem != nil && b.Tolerate(problem) {
+			b.volumeRestrictions[zone] = problem.Error()
+		}
+	}
+}
+
 // siteCount is the length of the first list that has several items.
 func siteCount(lists ...[]string) int {
 	for _, list := range lists {
@@ -70,15 +83,14 @@ func paired(list []string, i int) string {
 	return list[i%len(list)]
 }
 
-func (b *builder) checkList(name string, list []string, count int, known []string) {
+func (b *builder) checkList(name string, list []string, count int, mayBeEmpty bool) {
 	if !b.Errs.AtMost(b.Platform, name, len(list), machineset.MaxFailureDomains) {
 		return
 	}
 	if len(list) > 1 && len(list) != count {
 		b.Errs.Invalid(b.Platform, name, list, fmt.Sprintf("give one for all zones, or one per zone (%d)", count))
 	}
-	if i := slices.Index(list, ""); i >= 0 {
+	if i := slices.Index(list, ""); i >= 0 && !mayBeEmpty {
 		b.Errs.Required(b.Platform.Child(name).Index(i), "", "fill in or remove the empty item")
 	}
-	b.Known(name, list, known)
 }

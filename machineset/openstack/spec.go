@@ -10,8 +10,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/placement"
 	"github.com/poolwright/poolwright/internal/providerspec"
 	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/servergroup"
 )
 
 type providerSpec = machinev1alpha1.OpenstackProviderSpec
@@ -28,10 +30,11 @@ func clusterTag(infraID string) string { return clusterIDKey + "=" + infraID }
 // with the inputs, and leaves the package only as JSON.
 func (b *builder) sharedSpec() *providerSpec {
 	infraID := b.cluster.InfraID
+	credentials := placement.Or(&b.Builder, "cloudsSecret.name", b.cluster.CredentialsSecret, "openstack-cloud-credentials")
 	spec := &providerSpec{
 		TypeMeta:       metav1.TypeMeta{APIVersion: "machine.openshift.io/v1alpha1", Kind: providerspec.OpenStackKind},
-		CloudName:      cmp.Or(b.cluster.CloudName, "openstack"),
-		CloudsSecret:   &corev1.SecretReference{Name: cmp.Or(b.cluster.CredentialsSecret, "openstack-cloud-credentials"), Namespace: names.MachineAPINamespace},
+		CloudName:      placement.Or(&b.Builder, "cloudName", b.cluster.CloudName, "openstack"),
+		CloudsSecret:   &corev1.SecretReference{Name: credentials, Namespace: names.MachineAPINamespace},
 		UserDataSecret: &corev1.SecretReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},
 		Flavor:         b.pool.InstanceType,
 		ConfigDrive:    new(b.cluster.ConfigDrive),
@@ -46,13 +49,31 @@ func (b *builder) sharedSpec() *providerSpec {
 	for _, id := range b.pool.AdditionalNetworkIDs {
 		spec.Networks = append(spec.Networks, machinev1alpha1.NetworkParam{UUID: id, NoAllowedAddressPairs: true})
 	}
-	image := cmp.Or(b.image.Name, names.GlanceImage(infraID))
+	image := names.GlanceImage(infraID)
 	if volume := b.pool.RootVolume; volume != nil {
-		spec.RootVolume = &machinev1alpha1.RootVolume{SourceUUID: image, Size: int(volume.SizeGiB)}
+		spec.RootVolume = &machinev1alpha1.RootVolume{SourceUUID: placement.Or(&b.Builder, "rootVolume.sourceUUID", b.image.Name, image), Size: int(volume.SizeGiB)}
 	} else {
-		spec.Image = image
+		spec.Image = placement.Or(&b.Builder, "image", b.image.Name, image)
 	}
+	b.noteDefaults()
 	return spec
+}
+
+func (b *builder) noteDefaults() {
+	b.Unstated("cloudsSecret.namespace", "serverMetadata."+clusterIDKey)
+	b.UnstatedItems("tags", 1, len(b.pool.Tags))
+	if _, stated := b.pool.ServerMetadata[nameKey]; !stated {
+		b.Unstated("serverMetadata." + nameKey)
+	}
+	if !b.cluster.ConfigDrive {
+		b.Unstated("configDrive")
+	}
+	switch group := b.pool.ServerGroup; {
+	case group == nil && b.pool.ServerGroupPolicy == "":
+		b.Unstated("serverGroupName")
+	case group != nil && *group == servergroup.Filter{}:
+		b.Cleared("serverGroupName", "serverGroupID")
+	}
 }
 
 func moveTo(spec *providerSpec, site site, group *machineset.ServerGroup) {
@@ -66,11 +87,15 @@ func moveTo(spec *providerSpec, site site, group *machineset.ServerGroup) {
 }
 
 func (b *builder) clusterNetworks() (networks []machinev1alpha1.NetworkParam, primarySubnet string) {
+	if len(b.pool.Networks) > 0 {
+		return slices.Clip(b.pool.Networks), b.pool.PrimarySubnet
+	}
 	if len(b.cluster.Networks) > 0 {
 		return slices.Clip(b.cluster.Networks), b.cluster.PrimarySubnet
 	}
 	port := b.cluster.Port
 	if port == nil {
+		b.UnstatedItems("networks", 1, len(b.pool.AdditionalNetworkIDs))
 		tagged := machinev1alpha1.SubnetParam{Filter: machinev1alpha1.SubnetFilter{Tags: clusterTag(b.cluster.InfraID)}}
 		return []machinev1alpha1.NetworkParam{{Subnets: []machinev1alpha1.SubnetParam{tagged}}}, b.cluster.PrimarySubnet
 	}
@@ -82,8 +107,12 @@ func (b *builder) clusterNetworks() (networks []machinev1alpha1.NetworkParam, pr
 }
 
 func (b *builder) securityGroups() []machinev1alpha1.SecurityGroupParam {
-	groups := slices.Clip(b.resources.SecurityGroups)
+	groups := slices.Clip(b.pool.SecurityGroups)
 	if len(groups) == 0 {
+		groups = slices.Clip(b.resources.SecurityGroups)
+	}
+	if len(groups) == 0 {
+		b.UnstatedItems("securityGroups", 1, len(b.pool.AdditionalSecurityGroupIDs))
 		groups = []machinev1alpha1.SecurityGroupParam{{Name: b.cluster.InfraID + "-" + b.Kind()}}
 	}
 	for _, id := range b.pool.AdditionalSecurityGroupIDs {

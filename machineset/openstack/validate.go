@@ -8,16 +8,17 @@ import (
 	"unicode/utf8"
 
 	configv1 "github.com/openshift/api/config/v1"
+	machinev1alpha1 "github.com/openshift/api/machine/v1alpha1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/refusal"
 	"github.com/poolwright/poolwright/servergroup"
 )
 
 const (
-	minVolumeGiB = 25
-	// Nova allows 50 tags, and the cluster's own is one.
-	maxTags        = 49
+	minVolumeGiB   = 25
+	maxTags        = refusal.MaxServerTags - 1 // the cluster's own is one
 	maxTagLength   = 60
 	maxMetadata    = 255
 	maxAttachments = 100
@@ -38,20 +39,57 @@ func (b *builder) validate() {
 		b.Errs.Required(b.Platform, "type", "name a flavor; OpenStack has no default")
 	}
 	b.CheckSize(b.size, false)
-	if volume := b.pool.RootVolume; volume != nil {
-		if volume.SizeGiB < minVolumeGiB {
-			b.Errs.Invalid(b.Platform, "rootVolume.size", volume.SizeGiB, fmt.Sprintf("must be at least %d", minVolumeGiB))
-		}
-		if len(volume.Types) == 0 {
-			b.Errs.Required(b.Platform, "rootVolume.types", "name a volume type")
-		}
-		if len(b.pool.Zones) > 0 && len(volume.Zones) == 0 {
-			b.Errs.Required(b.Platform, "rootVolume.zones", "a pool with compute zones needs volume zones too: one, or one per zone")
-		}
+	if b.Windows() {
+		b.Errs.Invalid(b.Path, "operatingSystem", b.Pool.OperatingSystem, "OpenShift has no Windows nodes on OpenStack; remove it")
 	}
+	b.validateRootVolume()
+	b.validateOwnNetworks()
 	b.validateAttachments()
 	b.validateServerGroup()
 	b.validateTags()
+}
+
+func (b *builder) validateRootVolume() {
+	volume := b.pool.RootVolume
+	if volume == nil {
+		return
+	}
+	if size, cure := volume.SizeGiB, fmt.Sprintf("must be at least %d", minVolumeGiB); size < 1 {
+		b.Errs.Invalid(b.Platform, "rootVolume.size", size, cure)
+	} else if size < minVolumeGiB {
+		b.Advise(field.Invalid(b.Platform.Child("rootVolume", "size"), size, cure))
+	}
+	if volume.AllowDefaults {
+		return
+	}
+	if len(volume.Types) == 0 {
+		b.Advise(field.Required(b.Platform.Child("rootVolume", "types"), "name a volume type, or set allowDefaults"))
+	}
+	if len(b.pool.Zones) > 0 && len(volume.Zones) == 0 {
+		b.Advise(field.Required(b.Platform.Child("rootVolume", "zones"),
+			"a pool with compute zones needs volume zones too: give one, or one per zone, or set allowDefaults"))
+	}
+}
+
+// validateOwnNetworks refuses an item that names nothing, which Neutron would take to mean all that it has.
+func (b *builder) validateOwnNetworks() {
+	if b.pool.PrimarySubnet != "" && len(b.pool.Networks) == 0 {
+		b.Errs.Forbidden(b.Platform, "primarySubnet", "is one of the pool's own networks' subnets; list those networks, or remove it")
+	}
+	if b.Errs.AtMost(b.Platform, "networks", len(b.pool.Networks), maxAttachments) {
+		for i, network := range b.pool.Networks {
+			if network.UUID == "" && network.Filter == (machinev1alpha1.Filter{}) && len(network.Subnets) == 0 {
+				b.Errs.Required(b.Platform.Child("networks").Index(i), "", "give a uuid, a filter or subnets")
+			}
+		}
+	}
+	if b.Errs.AtMost(b.Platform, "securityGroups", len(b.pool.SecurityGroups), maxAttachments) {
+		for i, group := range b.pool.SecurityGroups {
+			if group == (machinev1alpha1.SecurityGroupParam{}) {
+				b.Errs.Required(b.Platform.Child("securityGroups").Index(i), "", "give a uuid, a name or a filter")
+			}
+		}
+	}
 }
 
 func (b *builder) validateCluster() {
@@ -115,7 +153,7 @@ func (b *builder) validateIDs(name string, ids []string) bool {
 func (b *builder) validateAttachments() {
 	b.validateIDs("additionalNetworkIDs", b.pool.AdditionalNetworkIDs) // a network given twice gets two ports
 	if groups := b.pool.AdditionalSecurityGroupIDs; b.validateIDs("additionalSecurityGroupIDs", groups) {
-		b.Errs.Distinct(b.Platform, "additionalSecurityGroupIDs", groups, maxAttachments)
+		b.Errs.DistinctInAnyCase(b.Platform, "additionalSecurityGroupIDs", groups, maxAttachments)
 	}
 	if !b.Errs.AtMost(b.Platform, "additionalPorts", len(b.pool.AdditionalPorts), maxAttachments) {
 		return

@@ -22,6 +22,18 @@ func (in *Pool) DeepCopyInto(out *Pool) {
 		*out = new(RootVolume)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.Networks != nil {
+		in, out := &in.Networks, &out.Networks
+		*out = make([]v1alpha1.NetworkParam, len(*in))
+		for i := range *in {
+			(*in)[i].DeepCopyInto(&(*out)[i])
+		}
+	}
+	if in.SecurityGroups != nil {
+		in, out := &in.SecurityGroups, &out.SecurityGroups
+		*out = make([]v1alpha1.SecurityGroupParam, len(*in))
+		copy(*out, *in)
+	}
 	if in.AdditionalNetworkIDs != nil {
 		in, out := &in.AdditionalNetworkIDs, &out.AdditionalNetworkIDs
 		*out = make([]string, len(*in))

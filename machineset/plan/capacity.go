@@ -10,7 +10,7 @@ import (
 
 var (
 	sizeAnnotations = []string{
-		names.CapacityCPU, names.CapacityMemory, names.CapacityGPUs,
+		names.CapacityCPU, names.CapacityMemory, names.CapacityGPUs, names.CapacityGPUType, names.CapacityDisk,
 		names.MachineAPICPU, names.MachineAPIMemory, names.MachineAPIGPUs,
 	}
 	nodeAnnotations = []string{names.CapacityLabels, names.CapacityTaints}

@@ -330,6 +330,53 @@ spec:
                             - AMDEncryptedVirtualizationNestedPaging
                             type: string
                         type: object
+                      dataVolumes:
+                        description: DataVolumes are further EBS volumes, created
+                          and deleted with each machine.
+                        items:
+                          description: |-
+                            DataVolume is an EBS volume that a machine does not boot from. Its fields mean
+                            what they do in a [RootVolume].
+                          properties:
+                            deviceName:
+                              description: DeviceName is where the volume is attached,
+                                such as /dev/sdb.
+                              type: string
+                            encrypted:
+                              description: Encrypted defaults to true.
+                              type: boolean
+                            iops:
+                              format: int32
+                              type: integer
+                            kmsKeyARN:
+                              type: string
+                            kmsKeyID:
+                              type: string
+                            size:
+                              format: int32
+                              type: integer
+                            throughput:
+                              format: int32
+                              type: integer
+                            type:
+                              description: Type defaults to gp3, and to gp2 in an
+                                edge pool.
+                              enum:
+                              - gp2
+                              - gp3
+                              - io1
+                              - io2
+                              - sc1
+                              - st1
+                              - standard
+                              type: string
+                          required:
+                          - deviceName
+                          - size
+                          type: object
+                        maxItems: 27
+                        type: array
+                        x-kubernetes-list-type: atomic
                       edge:
                         description: |-
                           Edge makes this a pool for Local and Wavelength Zones, whose Nodes are
@@ -340,7 +387,7 @@ spec:
                         properties:
                           affinity:
                             description: Affinity is DedicatedHost, or AnyAvailable,
-                              which changes nothing.
+                              which ties machines to no host.
                             enum:
                             - DedicatedHost
                             - AnyAvailable
@@ -373,6 +420,11 @@ spec:
                         description: |-
                           IAMRole is the role that the installer puts in the cluster's instance
                           profile. It changes no MachineSet, and excludes IAMProfile.
+                        type: string
+                      keyName:
+                        description: KeyName is an existing EC2 key pair. The default
+                          is none.
+                        maxLength: 255
                         type: string
                       metadataService:
                         description: MetadataService says whether the instance metadata
@@ -409,11 +461,16 @@ spec:
                         description: RootVolume is always encrypted.
                         properties:
                           iops:
-                            description: IOPS is for gp3, io1 and io2.
+                            description: IOPS is for gp3, which has at least 3000,
+                              and for io1 and io2, which need it.
                             format: int32
                             type: integer
                           kmsKeyARN:
                             description: KMSKeyARN defaults to the account's EBS key.
+                            type: string
+                          kmsKeyID:
+                            description: KMSKeyID names the key by its ID or alias
+                              instead.
                             type: string
                           size:
                             description: SizeGiB defaults to 120.
@@ -426,7 +483,7 @@ spec:
                             type: integer
                           type:
                             description: Type defaults to gp3, and to gp2 in an edge
-                              pool.
+                              pool. EC2 cannot boot from sc1 or st1.
                             enum:
                             - gp2
                             - gp3
@@ -437,6 +494,44 @@ spec:
                             - standard
                             type: string
                         type: object
+                      securityGroups:
+                        description: SecurityGroups, each by ID or by filters, take
+                          the place of the cluster's.
+                        items:
+                          description: |-
+                            AWSResourceReference is a reference to a specific AWS resource by ID, ARN, or filters.
+                            Only one of ID, ARN or Filters may be specified. Specifying more than one will result in
+                            a validation error.
+                          properties:
+                            arn:
+                              description: arn of resource
+                              type: string
+                            filters:
+                              description: filters is a set of filters used to identify
+                                a resource
+                              items:
+                                description: Filter is a filter used to identify an
+                                  AWS resource
+                                properties:
+                                  name:
+                                    description: name of the filter. Filter names
+                                      are case-sensitive.
+                                    type: string
+                                  values:
+                                    description: values includes one or more filter
+                                      values. Filter values are case-sensitive.
+                                    items:
+                                      type: string
+                                    type: array
+                                type: object
+                              type: array
+                            id:
+                              description: id of resource
+                              type: string
+                          type: object
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-list-type: atomic
                       spotMarketOptions:
                         description: SpotMarketOptions asks for spot instances, even
                           when it is empty.
@@ -447,6 +542,46 @@ spec:
                               Default: On-Demand price
                             type: string
                         type: object
+                      subnets:
+                        description: Subnets, one per zone, take the place of the
+                          cluster's.
+                        items:
+                          description: PoolSubnet is where a pool's machines go in
+                            one zone.
+                          properties:
+                            filters:
+                              items:
+                                description: Filter is a filter used to identify an
+                                  AWS resource
+                                properties:
+                                  name:
+                                    description: name of the filter. Filter names
+                                      are case-sensitive.
+                                    type: string
+                                  values:
+                                    description: values includes one or more filter
+                                      values. Filter values are case-sensitive.
+                                    items:
+                                      type: string
+                                    type: array
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            id:
+                              description: ID names the subnet. Without one, Filters
+                                find it.
+                              type: string
+                            public:
+                              description: Public gives machines public addresses.
+                              type: boolean
+                            zone:
+                              type: string
+                          required:
+                          - zone
+                          type: object
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
                       type:
                         description: |-
                           InstanceType defaults to the first of the installer's choices that all the
@@ -473,6 +608,14 @@ spec:
                       Pool is the Azure half of a pool's spec, with install-config's field names. The
                       zero value is the installer's default pool. It can be embedded in a custom resource.
                     properties:
+                      applicationSecurityGroups:
+                        description: ApplicationSecurityGroups go on the network interface,
+                          in place of the cluster's.
+                        items:
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: set
                       bootDiagnostics:
                         description: BootDiagnostics defaults to Disabled, and to
                           Managed for a control plane.
@@ -572,12 +715,13 @@ spec:
                                   type: object
                                 storageAccountType:
                                   description: StorageAccountType, such as UltraSSD_LRS,
-                                    is left to Machine API if it is empty.
+                                    is left to Azure if it is empty.
                                   type: string
                               type: object
                             nameSuffix:
-                              description: NameSuffix ends the disk's name, after
-                                the machine's.
+                              description: |-
+                                NameSuffix ends the disk's name, after the machine's and an underscore.
+                                Together they have at most 80 characters.
                               type: string
                           required:
                           - diskSizeGB
@@ -709,6 +853,10 @@ spec:
                         - sku
                         - version
                         type: object
+                      securityGroup:
+                        description: SecurityGroup goes on the network interface,
+                          in place of the cluster's.
+                        type: string
                       settings:
                         description: Settings makes the machines TrustedLaunch or
                           ConfidentialVM.
@@ -809,6 +957,15 @@ spec:
                             pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
                             x-kubernetes-int-or-string: true
                         type: object
+                      subnets:
+                        description: |-
+                          Subnets, in the cluster's virtual network, take the place of the cluster's.
+                          Several are sorted and given to the zones in turn.
+                        items:
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: set
                       type:
                         description: |-
                           InstanceType is the VM size. The default is Standard_D4as_v5, or
@@ -835,8 +992,9 @@ spec:
                         - Basic
                         type: string
                       zones:
-                        description: Zones, such as "1", default to all that offer
-                          the size. Those of a compute pool are sorted.
+                        description: |-
+                          Zones, such as "1", default to all that offer the size. Those of a compute
+                          pool are sorted. A size that is sold in no zone gives one set without a zone.
                         items:
                           type: string
                         maxItems: 100
@@ -983,10 +1141,251 @@ spec:
                         format: int32
                         minimum: 0
                         type: integer
+                      networks:
+                        description: Networks take the place of the cluster's port
+                          or networks.
+                        items:
+                          properties:
+                            filter:
+                              description: Filters for optional network query
+                              properties:
+                                adminStateUp:
+                                  description: 'Deprecated: adminStateUp is silently
+                                    ignored. It has no replacement.'
+                                  type: boolean
+                                description:
+                                  description: description filters networks by description.
+                                  type: string
+                                id:
+                                  description: 'Deprecated: use NetworkParam.uuid
+                                    instead. Ignored if NetworkParam.uuid is set.'
+                                  type: string
+                                limit:
+                                  description: 'Deprecated: limit is silently ignored.
+                                    It has no replacement.'
+                                  type: integer
+                                marker:
+                                  description: 'Deprecated: marker is silently ignored.
+                                    It has no replacement.'
+                                  type: string
+                                name:
+                                  description: name filters networks by name.
+                                  type: string
+                                notTags:
+                                  description: |-
+                                    notTags filters by networks which don't match all specified tags. NOT (t1 AND t2...)
+                                    Multiple tags are comma separated.
+                                  type: string
+                                notTagsAny:
+                                  description: |-
+                                    notTagsAny filters by networks which don't match any specified tags. NOT (t1 OR t2...)
+                                    Multiple tags are comma separated.
+                                  type: string
+                                projectId:
+                                  description: projectId filters networks by project
+                                    ID.
+                                  type: string
+                                shared:
+                                  description: 'Deprecated: shared is silently ignored.
+                                    It has no replacement.'
+                                  type: boolean
+                                sortDir:
+                                  description: 'Deprecated: sortDir is silently ignored.
+                                    It has no replacement.'
+                                  type: string
+                                sortKey:
+                                  description: 'Deprecated: sortKey is silently ignored.
+                                    It has no replacement.'
+                                  type: string
+                                status:
+                                  description: 'Deprecated: status is silently ignored.
+                                    It has no replacement.'
+                                  type: string
+                                tags:
+                                  description: |-
+                                    tags filters by networks containing all specified tags.
+                                    Multiple tags are comma separated.
+                                  type: string
+                                tagsAny:
+                                  description: |-
+                                    tagsAny filters by networks containing any specified tags.
+                                    Multiple tags are comma separated.
+                                  type: string
+                                tenantId:
+                                  description: |-
+                                    tenantId filters networks by tenant ID.
+                                    Deprecated: use projectId instead. tenantId will be ignored if projectId is set.
+                                  type: string
+                              type: object
+                            fixedIp:
+                              description: |-
+                                A fixed IPv4 address for the NIC.
+                                Deprecated: fixedIP is silently ignored. Use subnets instead.
+                              type: string
+                            noAllowedAddressPairs:
+                              description: noAllowedAddressPairs disables creation
+                                of allowed address pairs for the network ports
+                              type: boolean
+                            portSecurity:
+                              description: portSecurity optionally enables or disables
+                                security on ports managed by OpenStack
+                              type: boolean
+                            portTags:
+                              description: portTags allows users to specify a list
+                                of tags to add to ports created in a given network
+                              items:
+                                type: string
+                              type: array
+                            profile:
+                              additionalProperties:
+                                type: string
+                              description: |-
+                                A dictionary that enables the application running on the specified
+                                host to pass and receive virtual network interface (VIF) port-specific
+                                information to the plug-in.
+                              type: object
+                            subnets:
+                              description: Subnet within a network to use
+                              items:
+                                properties:
+                                  filter:
+                                    description: Filters for optional network query
+                                    properties:
+                                      cidr:
+                                        description: cidr filters subnets by CIDR.
+                                        type: string
+                                      description:
+                                        description: description filters subnets by
+                                          description.
+                                        type: string
+                                      enableDhcp:
+                                        description: 'Deprecated: enableDhcp is silently
+                                          ignored. It has no replacement.'
+                                        type: boolean
+                                      gateway_ip:
+                                        description: gateway_ip filters subnets by
+                                          gateway IP.
+                                        type: string
+                                      id:
+                                        description: |-
+                                          id is the uuid of a specific subnet to use. If specified, id will not
+                                          be validated. Instead server creation will fail with an appropriate
+                                          error.
+                                        type: string
+                                      ipVersion:
+                                        description: ipVersion filters subnets by
+                                          IP version.
+                                        type: integer
+                                      ipv6AddressMode:
+                                        description: ipv6AddressMode filters subnets
+                                          by IPv6 address mode.
+                                        type: string
+                                      ipv6RaMode:
+                                        description: ipv6RaMode filters subnets by
+                                          IPv6 router adversiement mode.
+                                        type: string
+                                      limit:
+                                        description: 'Deprecated: limit is silently
+                                          ignored. It has no replacement.'
+                                        type: integer
+                                      marker:
+                                        description: 'Deprecated: marker is silently
+                                          ignored. It has no replacement.'
+                                        type: string
+                                      name:
+                                        description: name filters subnets by name.
+                                        type: string
+                                      networkId:
+                                        description: 'Deprecated: networkId is silently
+                                          ignored. Set uuid on the containing network
+                                          definition instead.'
+                                        type: string
+                                      notTags:
+                                        description: |-
+                                          notTags filters by subnets which don't match all specified tags. NOT (t1 AND t2...)
+                                          Multiple tags are comma separated.
+                                        type: string
+                                      notTagsAny:
+                                        description: |-
+                                          notTagsAny filters by subnets which don't match any specified tags. NOT (t1 OR t2...)
+                                          Multiple tags are comma separated.
+                                        type: string
+                                      projectId:
+                                        description: projectId filters subnets by
+                                          project ID.
+                                        type: string
+                                      sortDir:
+                                        description: 'Deprecated: sortDir is silently
+                                          ignored. It has no replacement.'
+                                        type: string
+                                      sortKey:
+                                        description: 'Deprecated: sortKey is silently
+                                          ignored. It has no replacement.'
+                                        type: string
+                                      subnetpoolId:
+                                        description: |-
+                                          subnetpoolId filters subnets by subnet pool ID.
+                                          Deprecated: subnetpoolId is silently ignored.
+                                        type: string
+                                      tags:
+                                        description: |-
+                                          tags filters by subnets containing all specified tags.
+                                          Multiple tags are comma separated.
+                                        type: string
+                                      tagsAny:
+                                        description: |-
+                                          tagsAny filters by subnets containing any specified tags.
+                                          Multiple tags are comma separated.
+                                        type: string
+                                      tenantId:
+                                        description: |-
+                                          tenantId filters subnets by tenant ID.
+                                          Deprecated: use projectId instead. tenantId will be ignored if projectId is set.
+                                        type: string
+                                    type: object
+                                  portSecurity:
+                                    description: |-
+                                      portSecurity optionally enables or disables security on ports managed by OpenStack
+                                      Deprecated: portSecurity is silently ignored. Set portSecurity on the parent network instead.
+                                    type: boolean
+                                  portTags:
+                                    description: portTags are tags that are added
+                                      to ports created on this subnet
+                                    items:
+                                      type: string
+                                    type: array
+                                  uuid:
+                                    description: The UUID of the network. Required
+                                      if you omit the port attribute.
+                                    type: string
+                                type: object
+                              type: array
+                            uuid:
+                              description: The UUID of the network. Required if you
+                                omit the port attribute.
+                              type: string
+                            vnicType:
+                              description: |-
+                                The virtual network interface card (vNIC) type that is bound to the
+                                neutron port.
+                              type: string
+                          type: object
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      primarySubnet:
+                        description: PrimarySubnet is the ID of the subnet, among
+                          Networks, that holds a Node's address.
+                        type: string
                       rootVolume:
                         description: RootVolume boots machines from block storage,
                           in place of the flavor's disk.
                         properties:
+                          allowDefaults:
+                            description: |-
+                              AllowDefaults lets Types and Zones be left out, or have empty items. Such a
+                              volume has Cinder's default type, and lies in the zone of its machine's name.
+                            type: boolean
                           size:
                             description: SizeGiB is at least 25.
                             format: int32
@@ -1010,8 +1409,84 @@ spec:
                             x-kubernetes-list-type: atomic
                         required:
                         - size
-                        - types
                         type: object
+                      securityGroups:
+                        description: SecurityGroups take the place of the cluster's.
+                        items:
+                          properties:
+                            filter:
+                              description: Filters used to query security groups in
+                                openstack
+                              properties:
+                                description:
+                                  description: description filters security groups
+                                    by description.
+                                  type: string
+                                id:
+                                  description: |-
+                                    id specifies the ID of a security group to use. If set, id will not
+                                    be validated before use. An invalid id will result in failure to
+                                    create a server with an appropriate error message.
+                                  type: string
+                                limit:
+                                  description: 'Deprecated: limit is silently ignored.
+                                    It has no replacement.'
+                                  type: integer
+                                marker:
+                                  description: 'Deprecated: marker is silently ignored.
+                                    It has no replacement.'
+                                  type: string
+                                name:
+                                  description: name filters security groups by name.
+                                  type: string
+                                notTags:
+                                  description: |-
+                                    notTags filters by security groups which don't match all specified tags. NOT (t1 AND t2...)
+                                    Multiple tags are comma separated.
+                                  type: string
+                                notTagsAny:
+                                  description: |-
+                                    notTagsAny filters by security groups which don't match any specified tags. NOT (t1 OR t2...)
+                                    Multiple tags are comma separated.
+                                  type: string
+                                projectId:
+                                  description: projectId filters security groups by
+                                    project ID.
+                                  type: string
+                                sortDir:
+                                  description: 'Deprecated: sortDir is silently ignored.
+                                    It has no replacement.'
+                                  type: string
+                                sortKey:
+                                  description: 'Deprecated: sortKey is silently ignored.
+                                    It has no replacement.'
+                                  type: string
+                                tags:
+                                  description: |-
+                                    tags filters by security groups containing all specified tags.
+                                    Multiple tags are comma separated.
+                                  type: string
+                                tagsAny:
+                                  description: |-
+                                    tagsAny filters by security groups containing any specified tags.
+                                    Multiple tags are comma separated.
+                                  type: string
+                                tenantId:
+                                  description: |-
+                                    tenantId filters security groups by tenant ID.
+                                    Deprecated: use projectId instead. tenantId will be ignored if projectId is set.
+                                  type: string
+                              type: object
+                            name:
+                              description: Security Group name
+                              type: string
+                            uuid:
+                              description: Security Group UUID
+                              type: string
+                          type: object
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
                       serverGroup:
                         description: |-
                           ServerGroup puts all the pool's machines in one group. The default is a group
@@ -1053,7 +1528,7 @@ spec:
                         type: object
                       tags:
                         description: Tags go on the servers, after the cluster's own
-                          tag.
+                          tag. There is room for 47.
                         items:
                           type: string
                         type: array
