@@ -3,6 +3,8 @@ package machineapi_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/require"
+
 	"github.com/poolwright/poolwright/conversion/machineapi"
 )
 
@@ -30,6 +32,15 @@ func BenchmarkToClusterAPI(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestTheWayBackStaysWithinItsAllocations(t *testing.T) {
+	converted := aws.forward(t, aws.set(t, installedAWS, installedSet), machineapi.Options{})
+	allocations := testing.AllocsPerRun(5, func() {
+		_, _, err := machineapi.ToMachineAPI(converted.MachineSet, converted.Template, aws.cluster, machineapi.Options{})
+		require.NoError(t, err)
+	})
+	require.LessOrEqual(t, allocations, 3800.0)
 }
 
 func BenchmarkToMachineAPI(b *testing.B) {

@@ -14,9 +14,10 @@ import (
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 
-	"github.com/poolwright/poolwright/internal/lossless"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/internal/providerspec"
+	"github.com/poolwright/poolwright/internal/rawjson"
 )
 
 // MachineSpec is what a Machine API provider spec says, in Cluster API's terms.
@@ -146,11 +147,9 @@ func (c *converter) loseRejected(spec MachineSpec, source machinev1beta1.Provide
 // indexIn returns the path of the item of a provider spec's list whose key field has
 // the given value. If there is none, as after Options.Customize, it returns the list's.
 func indexIn(providerSpec []byte, root *field.Path, list, key, value string) *field.Path {
-	document, _ := lossless.Decode(providerSpec)
-	items, _ := document[list].([]any)
-	for i, item := range items {
-		fields, _ := item.(map[string]any)
-		if found, _ := fields[key].(string); found == value {
+	document, _ := rawjson.Parse(providerSpec)
+	for i, item := range document.At(jsonpath.Keys(list)).Items() {
+		if item.At(jsonpath.Keys(key)).Text() == value {
 			return root.Child(list).Index(i)
 		}
 	}

@@ -153,11 +153,11 @@ func (c *converter) plainClusterAPI(source *machinev1beta1.MachineSet, root *fie
 // nameGPUs adds the GPUs' resource name, without which the autoscaler ignores their count.
 func (c *converter) nameGPUs(s ClusterAPISet) {
 	annotations := s.MachineSet.Annotations
-	if gpus := annotations[names.CapacityGPUs]; gpus == "" || gpus == "0" {
+	if gpus := annotations[names.CapacityGPUs]; gpus == "" || gpus == "0" || annotations[names.CapacityGPUType] != "" {
 		return
 	}
 	instanceType := c.row.InstanceType.Text(c.specDocument(c.machineSpecOf(s)))
-	withDefault(annotations, names.CapacityGPUType, names.GPUResource(instanceType))
+	annotations[names.CapacityGPUType] = names.GPUResource(instanceType)
 }
 
 var deletionOrders = []string{"Random", "Newest", "Oldest"}

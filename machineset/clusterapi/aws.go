@@ -5,6 +5,8 @@ import (
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/rawjson"
 )
 
 var awsCloud = cloud{
@@ -54,12 +56,11 @@ var awsCloud = cloud{
 	complete: completeAWS,
 }
 
-func awsTagPath(path string, providerSpec, _ map[string]any) string {
+func awsTagPath(path string, providerSpec rawjson.Value, _ map[string]any) string {
 	if !strings.HasPrefix(path, "tags[") {
 		return ""
 	}
-	name, _ := valueAt(providerSpec, path+".name").(string)
-	return "additionalTags[" + name + "]"
+	return "additionalTags[" + providerSpec.At(jsonpath.Parse(path+".name")).Text() + "]"
 }
 
 // ignitionVersion is that of the config in OpenShift's user-data Secrets.

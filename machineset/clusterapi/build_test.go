@@ -217,7 +217,8 @@ func TestAutoscaling(t *testing.T) {
 		result := build(t, pool, provider, clusterapi.Options{TaintPropagation: true, Deployments: &clusterapi.Rollout{}})
 		assert.Subset(t, result.Sets[0].Object.GetAnnotations(), map[string]string{
 			bound + "max-size": "1", capacity + "cpu": "4", capacity + "memory": "16384Mi", capacity + "gpu-count": "1", capacity + "taints": "gpu=true:NoSchedule",
-			capacity + "labels": "kubernetes.io/arch=amd64,node-restriction.kubernetes.io/team=ml,node-role.kubernetes.io/gpu=,node-role.kubernetes.io/worker=",
+			capacity + "labels": "kubernetes.io/arch=amd64,node-restriction.kubernetes.io/team=ml,node-role.kubernetes.io/gpu=,node-role.kubernetes.io/worker=," +
+				"node.kubernetes.io/instance-type=m6i.xlarge,topology.ebs.csi.aws.com/zone=us-east-1a,topology.kubernetes.io/region=us-east-1,topology.kubernetes.io/zone=us-east-1a",
 		})
 	})
 }
@@ -239,12 +240,4 @@ func TestBuildIsPureAndConcurrent(t *testing.T) {
 	}
 	all.Wait()
 	assert.Equal(t, before, pool)
-}
-
-func BenchmarkBuild(b *testing.B) {
-	pool, provider := workers(), onAWS("a", "b", "c")
-	b.ReportAllocs()
-	for b.Loop() {
-		build(b, pool, provider, clusterapi.Options{})
-	}
 }

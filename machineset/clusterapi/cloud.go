@@ -5,6 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
+	"github.com/poolwright/poolwright/internal/rawjson"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -25,7 +26,7 @@ type cloud struct {
 	templatePaths map[string][]string
 	// movedItem does the same for one item of a list that becomes a map, or the
 	// reverse. It returns "" for any other path.
-	movedItem func(path string, providerSpec, machineSpec map[string]any) string
+	movedItem func(path string, providerSpec rawjson.Value, machineSpec map[string]any) string
 	// fillers are the values that a template has even though the pool says nothing.
 	fillers []filler
 	// origins says which of the caller's fields a provider spec's path comes from.
@@ -34,7 +35,7 @@ type cloud struct {
 	// checkCluster reports facts that Cluster API needs and Machine API does not.
 	checkCluster func(*builder, machineset.Cluster)
 	// lackingFacts lists the paths in a machine spec that such facts would fill, if they are missing.
-	lackingFacts func(platform *configv1.PlatformStatus, providerSpec, machineSpec map[string]any) []string
+	lackingFacts func(platform *configv1.PlatformStatus, providerSpec rawjson.Value, machineSpec map[string]any) []string
 	// complete adds what the installer sets and a conversion does not.
 	complete func(*builder, *machineapi.MachineSpec)
 	// secrets names the Secrets that a template refers to.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
-	"github.com/poolwright/poolwright/internal/lossless"
 	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/rawjson"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -83,7 +83,7 @@ func (b *builder) blame(at string, source *machinev1beta1.MachineSet) (_ *field.
 	path, subject := b.blameProviderSpec(at)
 	if b.cloud.movedItem != nil {
 		// An item of a list that is a map in the template is one in the pool too.
-		providerSpec, _ := lossless.Decode(source.Spec.Template.Spec.ProviderSpec.Value.Raw)
+		providerSpec, _ := rawjson.Parse(source.Spec.Template.Spec.ProviderSpec.Value.Raw)
 		if _, key, ok := strings.Cut(b.cloud.movedItem(at, providerSpec, nil), "["); ok {
 			return path.Key(strings.TrimSuffix(key, "]")), ""
 		}

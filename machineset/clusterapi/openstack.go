@@ -11,6 +11,7 @@ import (
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/rawjson"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -46,7 +47,7 @@ var openStackCloud = cloud{
 	secrets:      openStackSecrets,
 }
 
-func serverMetadataPath(path string, _, machineSpec map[string]any) string {
+func serverMetadataPath(path string, _ rawjson.Value, machineSpec map[string]any) string {
 	key, isEntry := strings.CutPrefix(path, "serverMetadata.")
 	entries, _ := machineSpec["serverMetadata"].([]any)
 	i := slices.IndexFunc(entries, func(entry any) bool { return isEntry && jsonpath.Keys("key").Text(entry) == key })
@@ -67,14 +68,17 @@ func checkVirtualIPs(b *builder, cluster machineset.Cluster) {
 	}
 }
 
-func addressPairsLackingVirtualIPs(platform *configv1.PlatformStatus, providerSpec, machineSpec map[string]any) []string {
+func addressPairsLackingVirtualIPs(platform *configv1.PlatformStatus, providerSpec rawjson.Value, machineSpec map[string]any) []string {
 	if status := platform.OpenStack; !needsVirtualIPs(status) || len(status.IngressIPs) > 0 && len(status.APIServerInternalIPs) > 0 {
 		return nil
 	}
 	all, _ := machineSpec["ports"].([]any)
-	additional, _ := providerSpec["ports"].([]any)
+	ofNetworks := len(all)
+	for range providerSpec.At(jsonpath.Keys("ports")).Items() {
+		ofNetworks--
+	}
 	var paths []string
-	for i := range len(all) - len(additional) {
+	for i := range ofNetworks {
 		paths = append(paths, fmt.Sprintf("ports[%d].allowedAddressPairs", i))
 	}
 	return paths

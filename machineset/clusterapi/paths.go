@@ -8,8 +8,8 @@ import (
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/jsonpath"
-	"github.com/poolwright/poolwright/internal/lossless"
 	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/internal/rawjson"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -34,12 +34,12 @@ func (c *cloud) document(spec *machineapi.MachineSpec) map[string]any {
 // translatePaths restates a set's lists of provider spec paths for its template.
 func (b *builder) translatePaths(set *machineset.Set, providerSpec []byte, spec specDocuments) {
 	c := b.cloud
-	source, _ := lossless.Decode(providerSpec) // The conversion has read it.
+	source, _ := rawjson.Parse(providerSpec) // The conversion has read it.
 	inTemplate := func(paths []string) []string { return c.inTemplate(paths, source, spec.customized) }
 	unstated := inTemplate(set.Unstated)
 	for _, filler := range c.fillers {
 		turnedOff := slices.ContainsFunc(set.Cleared, func(path string) bool { return covers(path, filler.source) })
-		if filler.source == "" || valueAt(source, filler.source) == nil && !turnedOff {
+		if filler.source == "" || source.At(jsonpath.Parse(filler.source)).IsNull() && !turnedOff {
 			unstated = appendNew(unstated, filler.path)
 		}
 	}
@@ -61,7 +61,7 @@ func (b *builder) translatePaths(set *machineset.Set, providerSpec []byte, spec 
 }
 
 // inTemplate returns the template's paths that hold what the provider spec has at paths.
-func (c *cloud) inTemplate(paths []string, providerSpec, machineSpec map[string]any) []string {
+func (c *cloud) inTemplate(paths []string, providerSpec rawjson.Value, machineSpec map[string]any) []string {
 	var found []string
 	for _, path := range paths {
 		if covers(providerSpecUserData, path) {

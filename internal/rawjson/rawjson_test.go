@@ -1,0 +1,62 @@
+package rawjson_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/rawjson"
+)
+
+func tree(t *testing.T, v rawjson.Value) any {
+	switch {
+	case v.IsObject():
+		object := map[string]any{}
+		for key, value := range v.Members() {
+			object[key.Text()] = tree(t, value)
+		}
+		return object
+	case v.IsList():
+		list := []any{}
+		for _, item := range v.Items() {
+			list = append(list, tree(t, item))
+		}
+		return list
+	case v.IsText():
+		return v.Text()
+	case v.IsBool():
+		return v == "true"
+	case v.IsNumber():
+		number, _ := json.Number(v).Float64()
+		return number
+	}
+	require.True(t, v.IsNull(), v)
+	return nil
+}
+
+func FuzzWalkingGivesWhatDecodingDoes(f *testing.F) {
+	for _, seed := range []string{
+		` { "a" : [ 1 , -2.5e3 , true , false , null , [ ] , { } ] , "b" : { "c" : "}],:" } } `,
+		`{"a\"b":"\\","\u0061":"\\\"","é":"\ud83d","a":2}`, "[\"\xff\"]", `""`, `{"a":1} x`, `{"a"`, ``,
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		value, err := rawjson.Parse(data)
+		require.Equal(t, json.Valid(data), err == nil)
+		var want any
+		if json.Unmarshal(data, &want) == nil {
+			assert.Equal(t, want, tree(t, value))
+		}
+	})
+}
+
+func TestAt(t *testing.T) {
+	document := rawjson.Value(`{"a": [{"b": 1}, {"b": 2, "b": 3}], "c": "text"}`)
+	for path, want := range map[string]rawjson.Value{"a[0].b": "1", "a[1].b": "3", "a[2].b": "", "c.d": "", "c[0]": "", "c": `"text"`} {
+		assert.Equal(t, want, document.At(jsonpath.Parse(path)), path)
+	}
+}
