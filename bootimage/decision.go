@@ -38,6 +38,7 @@ const (
 	ReasonCustomImage             Reason = "CustomImage"             // It boots the customer's own image.
 	ReasonNotInStream             Reason = "NotInStream"             // The stream has no image for it.
 	ReasonDowngrade               Reason = "Downgrade"               // Its image is newer than the stream's.
+	ReasonNeedsImport             Reason = "NeedsImport"             // Its vSphere template is outdated, and no current one is known.
 )
 
 // ReasonInvalidInput marks the [Skipped] decision that comes with an error, so

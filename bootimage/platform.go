@@ -21,4 +21,5 @@ var platforms = map[configv1.PlatformType]platform{
 	configv1.AzurePlatformType:     {swaps: azureSwaps, unsupported: azureUnsupported, imageArchitecture: azureImageArchitecture},
 	configv1.GCPPlatformType:       {swaps: gcpSwaps, imageArchitecture: gcpImageArchitecture},
 	configv1.OpenStackPlatformType: {swaps: openStackSwaps, unsupported: openStackUnsupported},
+	configv1.VSpherePlatformType:   {swaps: vSphereSwaps, unsupported: vSphereUnsupported},
 }

@@ -45,6 +45,10 @@ type Options struct {
 	// EarlierGlanceImages lists the caller's earlier uploads, which may be replaced.
 	// The names that Resolve gives need no listing.
 	EarlierGlanceImages []string
+
+	// VSphereTemplates gives the versions of the templates that sets clone, and of
+	// any newer imports. A vSphere set whose template is not listed is skipped.
+	VSphereTemplates []VSphereTemplate
 }
 
 // Update decides whether a Machine API MachineSet or ControlPlaneMachineSet, typed

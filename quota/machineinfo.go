@@ -36,6 +36,11 @@ type MachineInfo struct {
 	// one that is made if it does not.
 	ServerGroupID   string `json:"serverGroupID,omitempty"`
 	ServerGroupName string `json:"serverGroupName,omitempty"`
+
+	// ComputePlace and StoragePlace are a vSphere machine's resource pool and
+	// datastore, or a Nutanix machine's Prism Element, as [Name.At] takes them.
+	ComputePlace string `json:"computePlace,omitempty"`
+	StoragePlace string `json:"storagePlace,omitempty"`
 }
 
 // Market is how a machine's capacity is bought, which decides the quota that it uses.

@@ -23,4 +23,7 @@ var platforms = map[configv1.PlatformType]platform{
 	configv1.AWSPlatformType:       awsPlatform,
 	configv1.AzurePlatformType:     azurePlatform,
 	configv1.OpenStackPlatformType: openStackPlatform,
+	configv1.VSpherePlatformType:   vSpherePlatform,
+	configv1.NutanixPlatformType:   nutanixPlatform,
+	configv1.IBMCloudPlatformType:  ibmCloudPlatform,
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"regexp"
+	"strings"
 
 	"github.com/poolwright/poolwright/bootimage"
 	"github.com/poolwright/poolwright/examples/internal/cli"
@@ -50,6 +51,18 @@ func parseFlags(args []string, s cli.Streams) (given arguments, err error) {
 	flags.BoolVar(&options.AzureStack, "azure-stack", false, "the cloud is an Azure Stack Hub")
 	flags.StringVar(&options.GlanceImage, "glance-image", "", "the `NAME` under which the stream's OpenStack disk is uploaded")
 	flags.Var((*cli.List)(&options.EarlierGlanceImages), "earlier-glance-image", "the `NAME` of an earlier upload, which may be replaced (repeatable)")
+	addTemplate := func(stock bool) func(string) error {
+		return func(pair string) error {
+			name, version, _ := strings.Cut(pair, "=")
+			if name == "" || version == "" {
+				return errors.New("write a template's name or path, = and its product version, such as demo-rhcos-east=9.6.20260110-0")
+			}
+			options.VSphereTemplates = append(options.VSphereTemplates, bootimage.VSphereTemplate{Name: name, Version: version, Stock: stock})
+			return nil
+		}
+	}
+	flags.Func("vsphere-template", "a vSphere template's product version, as `NAME=VERSION` (repeatable)", addTemplate(false))
+	flags.Func("stock-vsphere-template", "the same, as `NAME=VERSION`, for an unchanged import under a name of your own (repeatable)", addTemplate(true))
 	flags.BoolVar(&given.json, "json", false, "print JSON, with each changed object and its patch")
 
 	given.objects, err = cli.Parse(flags, args)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -59,6 +60,9 @@ const noBreakSpace = "\u00a0"
 // withLikelyCause adds to a syntax error what an editor, a chat or a web page
 // may have put in the text, since the eye misses it and the parser does not name it.
 func withLikelyCause(err error, text []byte) error {
+	if strings.Contains(err.Error(), "unknown anchor") { // the parser would quote it, and it may be a password
+		return errors.New("yaml: a value that starts with * refers to no anchor; if it is text, put it in quotes")
+	}
 	if looksLikeJSON(text) {
 		return err
 	}

@@ -83,3 +83,10 @@ func Tolerated(t *testing.T, pool machineset.Pool, provider machineset.Provider,
 	require.Contains(t, Warned(result), path)
 	return result
 }
+
+// Spec decodes one machine's provider spec.
+func Spec[Spec any](t *testing.T, machine machinev1beta1.MachineSpec) (spec Spec) {
+	t.Helper()
+	require.NoError(t, json.Unmarshal(machine.ProviderSpec.Value.Raw, &spec))
+	return spec
+}

@@ -43,6 +43,8 @@ var judges = map[string]judge{
 	providerspec.AWSKind:       decoded(AWS),
 	providerspec.AzureKind:     decoded(Azure),
 	providerspec.OpenStackKind: decoded(OpenStack),
+	providerspec.VSphereKind:   decoded(VSphere),
+	providerspec.NutanixKind:   decoded(Nutanix),
 }
 
 func decoded[Spec any](rules func(setName string, spec *Spec, path *field.Path) Findings) judge {

@@ -99,7 +99,6 @@ func (b *builder) place() (machineset.Layout, field.ErrorList) {
 			Type:     configv1.IBMCloudPlatformType,
 			IBMCloud: &configv1.IBMCloudPlatformStatus{Location: b.cluster.Region, ResourceGroupName: spec.ResourceGroup, ProviderType: configv1.IBMCloudProviderTypeVPC},
 		}},
-		Path:              b.Platform.String(),
 		Placements:        make([]machineset.Placement, len(zones)),
 		Scope:             machineset.Scope{Zones: b.pool.Zones},
 		ImageArchitecture: b.image.Architecture,

@@ -13,8 +13,6 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 )
 
-const subnetPath = "primaryNetworkInterface.subnet"
-
 // zones returns the pool's zones, or none if they are wrong.
 func (b *builder) zones() []string {
 	zones, parent, before := b.pool.Zones, b.Platform, len(b.Errs)

@@ -12,22 +12,27 @@ import (
 
 type providerSpec = ibmvpc.ProviderSpec
 
+const (
+	subnetPath = "primaryNetworkInterface.subnet"
+	groupsPath = "primaryNetworkInterface.securityGroups"
+)
+
 // sharedSpec is the provider spec before it is moved to a zone. It shares memory
 // with the inputs, and leaves the package only as JSON.
 func (b *builder) sharedSpec() *providerSpec {
-	base, infraID := &b.Builder, b.cluster.InfraID
-	placement.ClearedIfNone(base, "dedicatedHost", b.pool.DedicatedHosts)
+	infraID := b.cluster.InfraID
+	placement.ClearedIfNone(&b.Builder, "dedicatedHost", b.pool.DedicatedHosts)
 	spec := &providerSpec{
 		TypeMeta:             metav1.TypeMeta{APIVersion: ibmvpc.APIVersion, Kind: providerspec.IBMCloudKind},
 		Profile:              b.size.Name,
 		Region:               b.cluster.Region,
-		VPC:                  placement.Or(base, "vpc", b.cluster.VPC, defaultVPC(infraID)),
-		ResourceGroup:        placement.Or(base, "resourceGroup", b.cluster.ResourceGroup, infraID),
-		NetworkResourceGroup: b.cluster.NetworkResourceGroup,
+		VPC:                  b.Fact("vpc", b.cluster.VPC, defaultVPC(infraID)),
+		ResourceGroup:        b.Fact("resourceGroup", b.cluster.ResourceGroup, infraID),
+		NetworkResourceGroup: b.Fact("networkResourceGroup", b.cluster.NetworkResourceGroup, ""),
 		BootVolume:           ibmvpc.BootVolume(b.pool.BootVolume),
 	}
 	spec.UserDataSecret.Name = b.UserDataSecret(b.resources.UserDataSecret)
-	spec.CredentialsSecret.Name = placement.Or(base, "credentialsSecret.name", b.cluster.CredentialsSecret, "ibmcloud-credentials")
+	spec.CredentialsSecret.Name = b.Fact("credentialsSecret.name", b.cluster.CredentialsSecret, "ibmcloud-credentials")
 	spec.PrimaryNetworkInterface.SecurityGroups = b.securityGroups()
 	return spec
 }
@@ -42,7 +47,8 @@ func (b *builder) securityGroups() []string {
 	if len(b.resources.SecurityGroups) > 0 {
 		return b.resources.SecurityGroups
 	}
-	b.Unstated("primaryNetworkInterface.securityGroups")
+	b.Unstated(groupsPath)
+	b.Defaulted(groupsPath)
 	prefix := b.cluster.InfraID + "-sg-"
 	groups := []string{prefix + "cluster-wide", prefix + "openshift-net"}
 	if b.ControlPlane {

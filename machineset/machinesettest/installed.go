@@ -80,7 +80,8 @@ func Installed(provider machineset.Provider) ([]runtime.Object, error) {
 func Limits(vcpus int64) []quota.Limit {
 	return []quota.Limit{
 		{Quota: "ec2/L-1216C47A", Max: vcpus},
-		{Quota: "cores", Max: vcpus}, // Azure and OpenStack
+		{Quota: "cores", Max: vcpus},     // Azure and OpenStack
+		{Quota: quota.VCPUs, Max: vcpus}, // vSphere, Nutanix and IBM Cloud
 		{Quota: "standardDASv5Family", Max: vcpus},
 	}
 }

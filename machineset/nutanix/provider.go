@@ -103,7 +103,6 @@ func (b *builder) layout(sites []site) machineset.Layout {
 	spec := b.sharedSpec()
 	layout := machineset.Layout{
 		Cluster:           machineset.Cluster{InfraID: b.cluster.InfraID, Platform: configv1.PlatformStatus{Type: configv1.NutanixPlatformType}},
-		Path:              b.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
 		Scope:             machineset.Scope{Zones: b.pool.FailureDomains, Exact: true},
 		MaxNameLength:     b.HostNameLimit(),

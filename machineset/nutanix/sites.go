@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/refusal"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -95,14 +96,14 @@ func checkDomain(domain *FailureDomain, at *field.Path) check.Errors {
 	if domain.PrismElement.Type == "" {
 		errs.Required(at, "prismElement", "give the Prism Element that the machines run on, or name failure domains that have one")
 	} else {
-		checkIdentifier(&errs, at, "prismElement", domain.PrismElement)
+		refusal.NutanixIdentifier(&errs, at, "prismElement", domain.PrismElement)
 	}
 	if len(domain.Subnets) == 0 {
 		errs.Required(at, "subnets", "give at least one subnet")
 	} else if errs.AtMost(at, "subnets", len(domain.Subnets), maxSubnets) {
 		for i, subnet := range domain.Subnets {
 			item := at.Child("subnets").Index(i)
-			checkIdentifier(&errs, item, "", subnet)
+			refusal.NutanixIdentifier(&errs, item, "", subnet)
 			if text := textOf(subnet); text != "" && slices.ContainsFunc(domain.Subnets[:i], func(other identifier) bool { return textOf(other) == text }) {
 				errs = append(errs, field.Duplicate(item, text))
 			}

@@ -37,7 +37,7 @@ func (b *builder) sharedSpec() providerSpec {
 	if b.ControlPlane {
 		sockets = defaultControlPlaneSockets
 	}
-	credentials := placement.Or(base, "credentialsSecret.name", b.cluster.CredentialsSecret, "nutanix-credentials")
+	credentials := b.Fact("credentialsSecret.name", b.cluster.CredentialsSecret, "nutanix-credentials")
 	return providerSpec{
 		TypeMeta:          metav1.TypeMeta{APIVersion: "machine.openshift.io/v1", Kind: providerspec.NutanixKind},
 		UserDataSecret:    &corev1.LocalObjectReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},

@@ -5,10 +5,10 @@ import (
 
 	machinev1 "github.com/openshift/api/machine/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/refusal"
 )
 
 // The provider refuses smaller machines, though its webhook only warns.
@@ -29,7 +29,7 @@ func (b *builder) validate() {
 	b.validateSize("osDisk.diskSizeGiB", b.pool.OSDisk.SizeGiB, minDiskGiB)
 	check.OneOf(&b.Errs, b.Platform, "bootType", b.pool.BootType, machinev1.NutanixLegacyBoot, machinev1.NutanixUEFIBoot, machinev1.NutanixSecureBoot)
 	if project := b.pool.Project; project != nil {
-		checkIdentifier(&b.Errs, b.Platform, "project", *project)
+		refusal.NutanixIdentifier(&b.Errs, b.Platform, "project", *project)
 	}
 	b.validateCategories()
 	b.validateGPUs()
@@ -71,19 +71,5 @@ func (b *builder) validateGPUs() {
 		} else if gpu.Type == machinev1.NutanixGPUIdentifierDeviceID && gpu.DeviceID == nil {
 			b.Errs.Required(at, "deviceID", "give the GPU's device ID, as its type says")
 		}
-	}
-}
-
-func checkIdentifier(errs *check.Errors, parent *field.Path, name string, id identifier) {
-	if textOf(id) != "" {
-		return
-	}
-	if name != "" {
-		parent = parent.Child(name)
-	}
-	if id.Type == machinev1.NutanixIdentifierUUID || id.Type == machinev1.NutanixIdentifierName {
-		errs.Required(parent, string(id.Type), "give it, as the type says")
-	} else {
-		check.RequiredOneOf(errs, parent, "type", id.Type, machinev1.NutanixIdentifierUUID, machinev1.NutanixIdentifierName)
 	}
 }

@@ -107,7 +107,6 @@ func (p Provider) newBuilder(request machineset.Request, controlPlane bool) *bui
 func (b *builder) layout(spec providerSpec, sites []site) machineset.Layout {
 	layout := machineset.Layout{
 		Cluster:           machineset.Cluster{InfraID: b.cluster.InfraID, Platform: configv1.PlatformStatus{Type: configv1.VSpherePlatformType}},
-		Path:              b.Platform.String(),
 		Placements:        make([]machineset.Placement, len(sites)),
 		Scope:             machineset.Scope{Zones: b.pool.Zones, Exact: len(b.pool.Zones) > 0},
 		MaxNameLength:     b.HostNameLimit(),

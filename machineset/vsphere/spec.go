@@ -32,7 +32,7 @@ func (b *builder) sharedSpec() providerSpec {
 	for i, device := range b.pool.NetworkDevices {
 		placement.ClearedIfNone(base, devicePath(i, "addressesFromPools"), device.AddressesFromPools)
 	}
-	credentials := placement.Or(base, "credentialsSecret.name", b.cluster.CredentialsSecret, "vsphere-cloud-credentials")
+	credentials := b.Fact("credentialsSecret.name", b.cluster.CredentialsSecret, "vsphere-cloud-credentials")
 	return providerSpec{
 		TypeMeta:          metav1.TypeMeta{APIVersion: "machine.openshift.io/v1beta1", Kind: providerspec.VSphereKind},
 		UserDataSecret:    &corev1.LocalObjectReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},
