@@ -33,6 +33,7 @@ var OpenStack = register(Cloud{
 		},
 		Image:     jsonpath.AnyOf("image"),
 		ImageName: jsonpath.AnyOf("image.filter.name"),
+		Filled:    jsonpath.AnyOf("instanceID"),
 		Canonical: openStackTemplateTable.Compile(),
 		Merge:     openStackMerge,
 	},

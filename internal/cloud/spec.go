@@ -39,6 +39,10 @@ type Spec struct {
 	// ImageName has the part of it that may end in an architecture.
 	ImageName jsonpath.Places
 
+	// Filled lists what a webhook or the provider writes into a single machine whose set
+	// leaves it out, beyond the image and the defaults in Canonical.
+	Filled jsonpath.Places
+
 	Canonical canonical.Rules
 	Merge     merge.Rules
 }

@@ -47,6 +47,8 @@ func (c *Cluster) Apply(write plan.Write) error {
 		return apierrors.NewConflict(resourceOf(obj), obj.GetName(), errors.New("another object has taken its name"))
 	case write.Action == plan.Update:
 		return c.update(i, obj)
+	case obj.GetResourceVersion() != "" && obj.GetResourceVersion() != c.objects[i].GetResourceVersion():
+		return apierrors.NewConflict(resourceOf(obj), obj.GetName(), errors.New("its resourceVersion is not the latest"))
 	default:
 		return c.delete(i)
 	}
@@ -87,7 +89,7 @@ func (c *Cluster) update(i int, obj *unstructured.Unstructured) error {
 	if status, found, _ := unstructured.NestedMap(old.Object, "status"); found {
 		for _, key := range machineCounts {
 			if count, ok := status[key].(int64); ok {
-				status[key] = min(count, replicasOf(obj))
+				status[key] = min(count, replicasOf(old), replicasOf(obj))
 			}
 		}
 		obj.Object["status"] = status

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -28,6 +29,8 @@ func (r *renderer) renderAutoscaler(when phase, d sizedDomain, bounds *machinese
 	switch {
 	case live != nil && live.terminating():
 		r.notes.add(Held, ReasonTerminating, live.id, "the autoscaler is being deleted")
+	case live != nil && want == nil && bounds != nil && bounds.Max > 0:
+		r.rebound(when, live, *bounds)
 	case live != nil && want == nil:
 		r.delete(when, live, ReasonUnused, "its set is not to be autoscaled", 0)
 	case want == nil || d.autoscalerTaken:
@@ -35,6 +38,16 @@ func (r *renderer) renderAutoscaler(when phase, d sizedDomain, bounds *machinese
 		r.create(when, d.Key, want, fmt.Sprintf("scales its set from %d to %d", bounds.Min, bounds.Max))
 	default:
 		r.update(when, live, r.owned(d.Key, want))
+	}
+}
+
+// rebound changes only the bounds of an autoscaler that no build describes, as in a pool that is being replaced.
+func (r *renderer) rebound(when phase, live *item, bounds machineset.Autoscaling) {
+	updated := live.DeepCopy()
+	minReplicasPath.Set(updated.Object, int64(bounds.Min))
+	maxReplicasPath.Set(updated.Object, int64(bounds.Max))
+	if fields := merge.Kubernetes.Paths(live.Object, updated.Object); len(fields) > 0 {
+		r.write(when, Write{Action: Update, Object: updated, Fields: fields, Reason: ReasonChanged, Message: "follows its set", Effect: NoMachines})
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // The ways in which Diff's arguments can be wrong. Test for them with errors.Is.
 var (
 	// ErrInvalidPool is about a build result or a PoolID: one that is empty, as a
-	// failed build's is, or that names a pool twice.
+	// failed build's is, or that names a pool twice. It is also about [Options.Pools].
 	ErrInvalidPool = errors.New("invalid pool")
 	// ErrInvalidObject is about a live object that is nil or a list, lacks a proper kind or a name, or is given twice.
 	ErrInvalidObject = errors.New("invalid live object")
@@ -19,7 +19,8 @@ var (
 
 // Diff returns the writes that bring the live objects into line with the wanted pools.
 //
-// Live holds every object of the [Kinds], in any order; other kinds are ignored.
+// Live holds every object of the [Kinds], in any order, and may hold those of the
+// [MachineKinds] and [HealthCheckKinds]. Other kinds are ignored.
 // Typed objects will do, but unstructured ones keep the fields that your Go types
 // do not know. A problem with one pool's objects is a [Note], and does not stop the others.
 //
@@ -31,8 +32,11 @@ func Diff[T runtime.Object](want []machineset.Result, live []T, options Options)
 	}
 	matched, objects := match(pools, listed)
 	specified := resolveSpecs(matched, objects)
-	sized := resolveSizes(specified)
-	plan := order(render(sized, objects))
+	rendered := render(resolveSizes(specified, objects, nil), objects)
+	if refused := refusals(rendered, options.Admit); len(refused) > 0 {
+		rendered = render(resolveSizes(specified, objects, refused), objects)
+	}
+	plan := order(rendered)
 	if objects.err != nil {
 		return Plan{}, objects.err
 	}

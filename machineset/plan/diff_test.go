@@ -208,7 +208,10 @@ func TestWritesCannotOverwriteALaterEdit(t *testing.T) {
 	changes := w.plan()
 	require.Equal(t, []string{"Update set a", "Delete set c"}, w.steps(changes))
 	assert.Equal(t, w.set("a").GetResourceVersion(), changes.Writes[0].Object.GetResourceVersion())
-	assert.Equal(t, metav1.Preconditions{UID: new(w.set("c").GetUID())}, changes.Writes[1].Preconditions())
+	assert.Equal(t, metav1.DeleteOptions{
+		Preconditions:     &metav1.Preconditions{UID: new(w.set("c").GetUID()), ResourceVersion: new(w.set("c").GetResourceVersion())},
+		PropagationPolicy: new(metav1.DeletePropagationForeground),
+	}, changes.Writes[1].DeleteOptions())
 
 	w.edit(w.set("a"), label+"team", "storage")
 	assert.True(t, apierrors.IsConflict(w.cluster.Apply(changes.Writes[0])))

@@ -18,14 +18,18 @@ var inPlaceFields = []string{
 	"spec.template.spec.minReadySeconds", "spec.template.spec.readinessGates",
 }
 
-func effectOf(set *unstructured.Unstructured, id object.ID, field string) Effect {
+func isInPlace(field string) bool {
+	return slices.ContainsFunc(inPlaceFields, func(prefix string) bool { return strings.HasPrefix(field, prefix) })
+}
+
+func (d sizedDomain) effectOf(updated map[string]any, field string) Effect {
 	switch {
-	case !strings.HasPrefix(field, "spec.template"):
-		return NoMachines
-	case id.IsClusterAPI() && slices.ContainsFunc(inPlaceFields, func(prefix string) bool { return strings.HasPrefix(field, prefix) }):
-		return RunningMachines
-	case id.GroupKind == object.MachineDeployment && strategyPath.Object(set.Object)["type"] != "OnDelete":
+	case d.id.GroupKind == object.MachineDeployment && startsRollout(d.live.Object, updated, field):
 		return ReplacesMachines
+	case !reachesMachines(field):
+		return NoMachines
+	case d.id.IsClusterAPI() && isInPlace(field):
+		return RunningMachines
 	}
 	return NewMachines
 }
@@ -53,7 +57,7 @@ func (d sizedDomain) describeUpdate(set *unstructured.Unstructured, fields []str
 	}
 	for strength, effect := range effectsByStrength {
 		if !slices.ContainsFunc(fields, func(field string) bool {
-			return field != "spec.replicas" && effectOf(set, d.id, field) == effect
+			return field != "spec.replicas" && d.effectOf(set.Object, field) == effect
 		}) {
 			continue
 		}
@@ -66,6 +70,13 @@ func (d sizedDomain) describeUpdate(set *unstructured.Unstructured, fields []str
 		}
 	}
 	w.Message = strings.Join(phrases, ", ")
+	if d.size.Retired > 0 {
+		w.Reason, w.Effect = ReasonRollingOut, ReplacesMachines
+		w.Message += ", to remove " + counted(int64(d.size.Retired), "outdated machine")
+	} else if d.size.Surges {
+		w.Reason, w.Effect = ReasonRollingOut, ReplacesMachines
+		w.Message += ", to replace outdated machines"
+	}
 	if d.id.IsClusterAPI() && slices.Contains(fields, "spec.template.spec.infrastructureRef.name") {
 		w.Message += "; the template differs in " + strings.Join(d.spec.changed, ", ")
 	}

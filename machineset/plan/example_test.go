@@ -59,10 +59,10 @@ func ExampleDiff() {
 	// Output:
 	// ACTION  OBJECT                             MACHINES  REASON            DETAIL
 	// Create  MachineSet/demo-worker-us-east-1c  +1        Missing           failure domain "us-east-1c" has no set
-	// Held    MachineSet/demo-worker-us-east-1b            AwaitingMachines  shrinking from 1 to 0 waits for 1 machine in other zones to be ready
+	// Held    MachineSet/demo-worker-us-east-1b  -         AwaitingMachines  shrinking from 1 to 0 waits for machines to be ready: 1 of "demo-worker-us-east-1c"
 	// 1 write: adds 1 machine, removes 0, replaces 0.
 	// ACTION  OBJECT                             MACHINES  REASON       DETAIL
-	// Update  MachineSet/demo-worker-us-east-1c            Recorded     brings the record up to date
+	// Update  MachineSet/demo-worker-us-east-1c  -         Recorded     brings the record up to date
 	// Delete  MachineSet/demo-worker-us-east-1b  -1        ZoneRemoved  the pool no longer has failure domain "us-east-1b"
 	// 2 writes: adds 0 machines, removes 1, replaces 0.
 	// Nothing to write.

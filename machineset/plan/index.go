@@ -27,12 +27,16 @@ type listing struct {
 	byPool      map[poolKey][]*item   // only ours
 	autoscalers map[object.ID][]*item // by the set that they scale
 	users       map[object.ID][]*item // see usersOf
+
+	controlled    map[object.ID][]object.ID // a set's Machines, and a MachineDeployment's sets
+	listsMachines map[string]bool           // by API group
 }
 
 func newIndex(owner string, count int) *index {
 	return &index{listing: &listing{
 		owner: owner, given: make(map[object.ID]runtime.Object, count), opened: map[object.ID]*item{},
 		byPool: map[poolKey][]*item{}, autoscalers: map[object.ID][]*item{},
+		controlled: map[object.ID][]object.ID{}, listsMachines: map[string]bool{},
 	}}
 }
 
@@ -41,6 +45,7 @@ func (l *listing) add(obj runtime.Object) error {
 	switch {
 	case err != nil:
 		return err
+	case id.Name != "" && id.Namespace != "" && (id.IsMachine() || id.IsInfrastructureMachine() || isHealthCheck(id)):
 	case !id.IsSet() && !id.IsTemplate() && !id.IsAutoscaler():
 		return nil
 	case id.Name == "" || id.Namespace == "":
@@ -51,6 +56,10 @@ func (l *listing) add(obj runtime.Object) error {
 		return checkSame(earlier, obj)
 	}
 	l.given[id] = obj
+	l.addControlled(id, obj)
+	if id.IsMachine() || id.IsInfrastructureMachine() {
+		return nil
+	}
 	if id.IsSet() {
 		l.sets = append(l.sets, id)
 	}

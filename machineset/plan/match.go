@@ -14,7 +14,7 @@ import (
 // A livePool is a pool with what it has in the cluster beside its sets.
 type livePool struct {
 	*pool
-	templates []*item
+	templates, healthChecks []*item
 	// orphans are the autoscalers whose sets are gone.
 	orphans []*item
 	// marks are the writes that adopt objects. If there are any, the pool gets no others in this plan.
@@ -97,6 +97,7 @@ func (m *matcher) matchSets() {
 // matchDependents finds the pool's templates and autoscalers, and gives each built set its final name.
 func (m *matcher) matchDependents() {
 	m.templates = m.ours(object.ID.IsTemplate)
+	m.healthChecks = m.ours(isHealthCheck)
 	m.matchAutoscalers()
 	for i := range m.domains {
 		if d := &m.domains[i]; d.want != nil {

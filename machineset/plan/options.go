@@ -1,12 +1,6 @@
 package plan
 
-import (
-	configv1 "github.com/openshift/api/config/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/poolwright/poolwright/internal/cloud"
-	"github.com/poolwright/poolwright/internal/object"
-)
+import "github.com/poolwright/poolwright/machineset"
 
 // DefaultOwner is the owner of a plan whose options name none.
 const DefaultOwner = "poolwright"
@@ -30,12 +24,24 @@ type Options struct {
 	// they are called. It does not need Adopt.
 	AdoptNames map[string][]string
 
+	// Pools has the options of single pools, by name: a rollout, the pool that one
+	// replaces, and the switches below.
+	Pools map[string]PoolOptions
+
 	// KeepImage leaves a live set's boot image to whoever updates boot images. New
 	// sets still get the built one, and so does a pool whose architecture changes.
 	KeepImage bool
-	// HoldGrowth adds no machines, as when quota is short. Everything else goes
-	// ahead, except shrinking that waits for the growth.
+	// HoldReplacements replaces no machine, as outside a maintenance window. Rollouts
+	// pause, and so do changes that would make a MachineDeployment roll. Scaling,
+	// labels and health checks go ahead.
+	HoldReplacements bool
+	// HoldGrowth adds no machines, not even a rollout's. Everything else goes ahead,
+	// except shrinking that waits for the growth.
 	HoldGrowth bool
+	// Admit is asked about each pool that would grow. It is given that growth and all
+	// that it has admitted before, as in [Plan.Growth]. An error holds that pool's
+	// growth, and is quoted in the note.
+	Admit func(growth []machineset.Object) error
 	// ShrinkAtOnce removes machines that move to another zone without waiting for
 	// the new ones to be ready. Growth is still written first, so growth that is
 	// held or refused still holds them.
@@ -50,20 +56,4 @@ type PoolID struct {
 	Name    string `json:"name"`
 	// Namespace tells apart clusters of one name. Empty means any.
 	Namespace string `json:"namespace,omitempty"`
-}
-
-// Kinds returns the kinds to list for [Diff] on a platform. List them for both
-// APIs, whichever the pool uses, and with no label selector: other people's objects
-// hold names and refer to templates. Skip a kind that the cluster does not serve.
-func Kinds(platform configv1.PlatformType) []schema.GroupVersionKind {
-	kinds := []schema.GroupVersionKind{
-		object.MachineAPISet.WithVersion("v1beta1"),
-		object.MachineAutoscaler.WithVersion("v1beta1"),
-		object.ClusterAPISet.WithVersion("v1beta2"),
-		object.MachineDeployment.WithVersion("v1beta2"),
-	}
-	if row := cloud.OfPlatform(platform); row.TemplateVersion != "" {
-		kinds = append(kinds, schema.GroupVersionKind{Group: object.InfrastructureGroup, Version: row.TemplateVersion, Kind: row.Template.Kind})
-	}
-	return kinds
 }

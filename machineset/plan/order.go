@@ -6,13 +6,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
-	"github.com/poolwright/poolwright/internal/jsonpath"
-	"github.com/poolwright/poolwright/internal/names"
-	"github.com/poolwright/poolwright/internal/object"
-	"github.com/poolwright/poolwright/machineset"
 )
 
 // A phase orders writes, so that a plan that stops early has done no harm.
@@ -20,11 +13,12 @@ type phase int
 
 const (
 	marking   phase = iota
-	preparing       // new templates, and autoscalers whose sets are gone
+	preparing       // new templates, autoscalers whose sets are gone, and the marks that steer a scale-down
 	growing
 	changing
 	shrinking
-	sweeping // templates that the phases before have left unused
+	surging  // a rollout's growth, in the room that the shrinking has left
+	sweeping // health checks, and templates that the phases before have left unused
 )
 
 // order is the last stage. It sorts all pools' writes by phase, and counts their machines.
@@ -69,30 +63,6 @@ func (p renderedPool) onlyMarks() (steps []step, notes noteList) {
 		}
 	}
 	return steps, notes
-}
-
-// growthOf describes the machines that some writes add, as [Plan.Growth] does.
-func growthOf(steps []step) (growth []machineset.Object) {
-	described := map[object.ID]bool{}
-	for _, s := range steps {
-		if s.Machines <= 0 {
-			continue
-		}
-		if s.template != nil && !described[s.template.id] {
-			described[s.template.id] = true
-			growth = append(growth, s.template.DeepCopy())
-		}
-		increase := s.Object.(*unstructured.Unstructured).DeepCopy()
-		replicasPath.Set(increase.Object, int64(s.Machines))
-		// A quota check would count the whole maximum, and a rollout's surge.
-		maxSizePath.Set(increase.Object, nil)
-		jsonpath.Annotation(names.MachineAPIMaxSize).Set(increase.Object, nil)
-		if increase.GetKind() == object.MachineDeployment.Kind {
-			maxSurgePath.Set(increase.Object, int64(0))
-		}
-		growth = append(growth, increase)
-	}
-	return growth
 }
 
 // sum adds two counts of machines without wrapping round.

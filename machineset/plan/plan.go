@@ -24,7 +24,8 @@ type Plan struct {
 	Replaced int32 `json:"replaced"`
 	// Growth describes the added machines, for a quota check: a copy of each growing
 	// set whose replicas are only the increase, with no maximum or surge, and its
-	// template. Never write these.
+	// template. A MachineDeployment that starts to roll grows by its surge or, if its
+	// instance type changes, by all its machines. Never write these.
 	Growth []machineset.Object `json:"growth,omitempty"`
 }
 
@@ -52,12 +53,24 @@ type Write struct {
 	Machines int32 `json:"machines,omitempty"`
 }
 
-// Preconditions keeps a delete from reaching a later object of the same name.
-func (w Write) Preconditions() metav1.Preconditions {
-	if object.IsNil(w.Object) || w.Object.GetUID() == "" {
-		return metav1.Preconditions{}
+// Preconditions keeps a delete from reaching an object that has changed since it was listed.
+func (w Write) Preconditions() (preconditions metav1.Preconditions) {
+	if object.IsNil(w.Object) {
+		return preconditions
 	}
-	return metav1.Preconditions{UID: new(w.Object.GetUID())}
+	if uid := w.Object.GetUID(); uid != "" {
+		preconditions.UID = &uid
+	}
+	if version := w.Object.GetResourceVersion(); version != "" {
+		preconditions.ResourceVersion = &version
+	}
+	return preconditions
+}
+
+// DeleteOptions returns the options for a [Delete]: its preconditions, and deletion
+// in the foreground, so that a set stays until its Machines are drained and gone.
+func (w Write) DeleteOptions() metav1.DeleteOptions {
+	return metav1.DeleteOptions{Preconditions: new(w.Preconditions()), PropagationPolicy: new(metav1.DeletePropagationForeground)}
 }
 
 // Action is the verb of a write.
@@ -81,7 +94,7 @@ const (
 	NewMachines Effect = "NewMachines"
 	// RunningMachines means that running machines are changed in place, or removed.
 	RunningMachines Effect = "RunningMachines"
-	// ReplacesMachines means that a MachineDeployment rolls all its machines.
+	// ReplacesMachines means that the write can start a MachineDeployment's rollout, or is a step of ours.
 	ReplacesMachines Effect = "ReplacesMachines"
 )
 
@@ -130,18 +143,28 @@ const (
 	ReasonAdopted Reason = "Adopted"
 	// ReasonZoneRemoved: the pool's own spec excludes the set's failure domain.
 	ReasonZoneRemoved Reason = "ZoneRemoved"
-	// ReasonPoolDeleted: the pool is in Options.Delete.
+	// ReasonPoolDeleted: the pool is in Options.Delete, or another replaces it.
 	ReasonPoolDeleted Reason = "PoolDeleted"
-	// ReasonUnused: no set needs the template or autoscaler any more.
+	// ReasonUnused: the pool no longer needs the template, autoscaler or health check.
 	ReasonUnused Reason = "Unused"
+	// ReasonRollingOut: a step of a rollout. As a note, it holds the steps that are to come.
+	ReasonRollingOut Reason = "RollingOut"
 )
 
 // The reasons for notes.
 const (
 	// ReasonAwaitingMachines holds a shrinking set until the machines that replace its own are ready.
 	ReasonAwaitingMachines Reason = "AwaitingMachines"
-	// ReasonGrowthHeld holds a growing set because of Options.HoldGrowth.
+	// ReasonGrowthHeld holds a growing set because of Options.HoldGrowth or Options.Admit.
 	ReasonGrowthHeld Reason = "GrowthHeld"
+	// ReasonReplacementsHeld holds a rollout, or a change that would start one.
+	ReasonReplacementsHeld Reason = "ReplacementsHeld"
+	// ReasonRolloutStuck holds a rollout whose new machines fail, and refuses one whose new machines are outdated too.
+	ReasonRolloutStuck Reason = "RolloutStuck"
+	// ReasonMachinesUnknown holds a rollout whose Machines are not listed.
+	ReasonMachinesUnknown Reason = "MachinesUnknown"
+	// ReasonRestricted keeps a set from growing where the facts object, and holds the growth that no other set can take.
+	ReasonRestricted Reason = "Restricted"
 	// ReasonAfterAdoption holds a write for the plan that follows an adoption.
 	ReasonAfterAdoption Reason = "AfterAdoption"
 	// ReasonTerminating holds an object that is being deleted.

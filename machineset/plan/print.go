@@ -3,31 +3,39 @@ package plan
 import (
 	"fmt"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/internal/report"
 )
 
-// String gives a table of the writes and notes, and then the totals. Its wording may change.
+// String gives a table of the writes and notes, the pools whose machines are outdated
+// or fail, and then the totals. Its wording may change.
 func (p Plan) String() string {
-	var out strings.Builder
-	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	row := func(cells ...string) { _, _ = fmt.Fprintln(table, strings.Join(cells, "\t")) } // a Builder cannot fail
+	var rows [][]string
 	if len(p.Writes)+len(p.Notes) > 0 {
-		row("ACTION", "OBJECT", "MACHINES", "REASON", "DETAIL")
+		rows = append(rows, []string{"ACTION", "OBJECT", "MACHINES", "REASON", "DETAIL"})
 	}
 	for _, w := range p.Writes {
 		change := ""
 		if w.Machines != 0 {
 			change = fmt.Sprintf("%+d", w.Machines)
 		}
-		row(string(w.Action), w.objectName(), change, string(w.Reason), w.detail())
+		rows = append(rows, []string{string(w.Action), w.objectName(), change, string(w.Reason), w.detail()})
 	}
 	for _, n := range p.Notes {
-		row(string(n.Outcome), n.Kind+"/"+n.Name, "", string(n.Reason), withFields(n.Message, n.Fields))
+		rows = append(rows, []string{string(n.Outcome), n.Kind + "/" + n.Name, "", string(n.Reason), withFields(n.Message, n.Fields)})
 	}
-	_ = table.Flush()
-	return out.String() + p.summary()
+	text := report.Table(rows)
+	for _, pool := range p.Pools {
+		if pool.UpToDate != nil && pool.Rollout.Reason != ReasonUpToDate {
+			text += fmt.Sprintf("Pool %s: %s, with %d up to date and %d ready of %d wanted.\n",
+				pool.Pool.Name, pool.Rollout.Reason, *pool.UpToDate, pool.Ready, pool.Wanted)
+		}
+		for _, failure := range pool.Failures {
+			text += fmt.Sprintf("Pool %s: %s\n", pool.Pool.Name, failure)
+		}
+	}
+	return text + p.summary()
 }
 
 func (p Plan) summary() string {

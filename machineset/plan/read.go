@@ -17,8 +17,10 @@ type poolKey struct{ cluster, name string }
 // A pool is one that the caller wants, or wants deleted.
 type pool struct {
 	key       poolKey
-	namespace string // empty for a deleted pool in any
-	options   Options
+	namespace string  // empty for a deleted pool in any
+	options   Options // with the pool's own switches
+	// successor is the pool that replaces this one, which counts as deleted.
+	successor *pool
 
 	// The rest is zero for a deleted pool.
 	result  machineset.Result
@@ -27,6 +29,10 @@ type pool struct {
 	// bounds has Min and Max both at the pool's replicas, unless it is autoscaled.
 	bounds     machineset.Autoscaling
 	autoscaled bool
+
+	healthCheck   *item
+	rollout       *Rollout
+	updateInPlace bool
 }
 
 // A builtSet is one of a result's sets, with its objects as JSON.
@@ -85,7 +91,7 @@ func readPools(want []machineset.Result, options Options) ([]*pool, error) {
 		}
 		seen[p.key] = append(seen[p.key], p)
 	}
-	return pools, nil
+	return readPoolOptions(pools, options)
 }
 
 // overlaps says that two pools of one key could be the same. Only Cluster API has a cluster per namespace.
@@ -119,6 +125,12 @@ func readPool(result machineset.Result, options Options) (*pool, error) {
 		}
 		p.bounds = machineset.Autoscaling{Min: sum(p.bounds.Min, share.Min), Max: sum(p.bounds.Max, share.Max)}
 		p.sets = append(p.sets, built)
+	}
+	if !object.IsNil(result.HealthCheck) {
+		var err error
+		if p.healthCheck, err = open(result.HealthCheck); err != nil || !isHealthCheck(p.healthCheck.id) {
+			return nil, fmt.Errorf("(pool %q): its health check must be a MachineHealthCheck", result.Pool.Name)
+		}
 	}
 	return p, nil
 }

@@ -53,7 +53,7 @@ func TestMarksAndRecordsArePinned(t *testing.T) {
 	w = recordedWorld(t, clusterAPI)
 	w.zones = "b"
 	w.apply()
-	assert.Contains(t, get(w.set("b"), record), `{"version":1,"zone":"us-east-1b","architecture":"amd64","autoscaled":true,"incoming":1,"fields":`)
+	assert.Contains(t, get(w.set("b"), record), `{"version":1,"zone":"us-east-1b","architecture":"amd64","autoscaled":true,"incoming":1,"carry":1,"fields":`)
 	w.autoscale(4, 4)
 	w.start().apply()
 	w.zones, w.facts = "", "bc"

@@ -15,6 +15,8 @@ type step struct {
 	template *item
 	// replaced is how many machines the write replaces.
 	replaced int32
+	// demand is how many machines of the written spec it asks the cloud for.
+	demand int32
 }
 
 type renderedPool struct {
@@ -46,6 +48,7 @@ func render(pools []sizedPool, objects *index) []renderedPool {
 				r.renderDomain(d)
 			}
 		}
+		r.renderHealthCheck()
 		r.sweepTemplates(references)
 		rendered[i] = r.renderedPool
 	}
@@ -57,6 +60,19 @@ func (d sizedDomain) departs() bool {
 	return d.leaving && d.hold != holdEverything && d.size.Next.Replicas == 0
 }
 
+// phase returns when the domain's set is written.
+func (d sizedDomain) phase() phase {
+	switch {
+	case d.size.Paced:
+		return surging
+	case d.live == nil || d.size.Next.Replicas > d.now.Replicas:
+		return growing
+	case d.size.Next.Replicas < d.now.Replicas:
+		return shrinking
+	}
+	return changing
+}
+
 // renderDomain writes a set, after its template. Its autoscaler goes after a new
 // set, which it refers to, and before a live one, whose replicas it would undo.
 func (r *renderer) renderDomain(d sizedDomain) {
@@ -64,22 +80,17 @@ func (r *renderer) renderDomain(d sizedDomain) {
 	if d.want != nil && d.want.template != nil {
 		template = r.renderTemplate(d)
 	}
-	switch change := d.size.Next.Replicas - d.now.Replicas; {
+	switch {
 	case d.live == nil:
 		r.createSet(d, template)
-		r.renderAutoscaler(growing, d, d.size.Next.Bounds)
+		r.renderAutoscaler(d.phase(), d, d.size.Next.Bounds)
 	case d.departs():
 		r.renderAutoscaler(shrinking, d, nil)
 		r.delete(shrinking, d.live, ReasonZoneRemoved, fmt.Sprintf("the pool no longer has failure domain %q", d.Key), d.now.Replicas)
 	default:
-		when := changing
-		if change > 0 {
-			when = growing
-		} else if change < 0 {
-			when = shrinking
-		}
-		r.renderAutoscaler(when, d, d.size.Next.Bounds)
-		r.updateSet(when, d, template)
+		r.renderMachines(d)
+		r.renderAutoscaler(d.phase(), d, d.size.Next.Bounds)
+		r.updateSet(d, template)
 	}
 }
 

@@ -48,8 +48,9 @@ func (r *renderer) resize(d sizedDomain, set map[string]any, next record) {
 	if d.live == nil || d.size.Next.Replicas != d.now.Replicas {
 		replicasPath.Set(set, int64(d.size.Next.Replicas))
 	}
-	next.Autoscaled = r.setKind.IsClusterAPI() && d.annotateBounds(set)
+	next.Autoscaled = d.id.IsClusterAPI() && d.annotateBounds(set)
 	next.Incoming, next.Late, next.Share = d.size.Memory.Incoming, d.size.Memory.Late, d.size.Memory.Share
+	next.Carry, next.Rollout = d.size.Memory.Carry, d.rolloutRecord()
 	// A new record on a set that is not built would pass a guess at its zone off as known.
 	if d.want != nil || d.record.Version > 0 {
 		next.store(set)
@@ -62,14 +63,17 @@ func (r *renderer) createSet(d sizedDomain, template *item) {
 		templateNamePath.Set(created.Object, d.spec.template)
 	}
 	r.resize(d, created.Object, d.recordOf(r.ownedOfSet(d.want, d.want.set)))
-	r.steps = append(r.steps, step{phase: growing, template: template, Write: Write{
+	r.steps = append(r.steps, step{phase: d.phase(), template: template, demand: d.size.Next.Replicas, Write: Write{
 		Action: Create, Object: created, Reason: ReasonMissing, Effect: NewMachines, Machines: d.size.Next.Replicas,
 		Message: fmt.Sprintf("failure domain %q has no set", d.Key),
 	}})
 }
 
-func (r *renderer) updateSet(when phase, d sizedDomain, template *item) {
+func (r *renderer) updateSet(d sizedDomain, template *item) {
 	updated, next := r.mergeSet(d.specifiedDomain)
+	if d.held {
+		d.keepRolloutFields(updated, &next)
+	}
 	r.resize(d, updated, next)
 
 	fields := merge.Kubernetes.Paths(d.live.Object, updated)
@@ -83,8 +87,9 @@ func (r *renderer) updateSet(when phase, d sizedDomain, template *item) {
 	if len(fields) == 0 {
 		return
 	}
-	s := step{phase: when, template: template, Write: d.describeUpdate(&unstructured.Unstructured{Object: updated}, withoutRecord(fields))}
-	if s.Effect == ReplacesMachines {
+	s := step{phase: d.phase(), template: template, replaced: d.size.Retired, demand: d.demandOf(updated)}
+	s.Write = d.describeUpdate(&unstructured.Unstructured{Object: updated}, withoutRecord(fields))
+	if d.startsRollout && !d.held {
 		s.replaced = min(d.now.Replicas, d.size.Next.Replicas)
 	}
 	r.steps = append(r.steps, s)

@@ -245,7 +245,7 @@ func TestAutoscalingComesAndGoes(t *testing.T) {
 	})
 }
 
-func TestACapThatFallsIsDeferredOrReported(t *testing.T) {
+func TestAnAutoscaledPoolCarriesItsMachinesToOtherZones(t *testing.T) {
 	busy := func(w *world, least int32) plan.Plan {
 		w.zones = "a"
 		w.autoscale(least, 30)
@@ -263,7 +263,11 @@ func TestACapThatFallsIsDeferredOrReported(t *testing.T) {
 		assert.Equal(t, "a=10[1,10] b=1[1,10] c=1[1,10]", w.sizes())
 
 		w.deletePool()
-		assert.EqualValues(t, 2, busy(w, 0).Removed, "with a minimum of zero there is nothing to wait for")
+		assert.Zero(t, busy(w, 0).Removed)
+		assert.Equal(t, "a=12[0,12] b=1[0,10] c=1[0,10]", w.sizes(), "whatever the minimum")
+		w.zones = "d"
+		w.apply()
+		assert.Equal(t, "a=12[0,12] d=12[0,30]", w.sizes(), "machines on their way are not counted twice")
 	})
 }
 
@@ -276,11 +280,11 @@ func TestAMaximumThatIsRaisedToWaitDoesNotSwayTheSplit(t *testing.T) {
 		w.edit(w.set("b"), replicas, int64(0))
 		w.zones = "ab"
 		w.apply()
-		assert.Equal(t, "a=5[1,5] b=1[1,4]", w.sizes())
+		assert.Equal(t, "a=5[1,5] b=2[1,4]", w.sizes())
 		assert.Contains(t, get(w.set("a"), record), `"share":{"min":1,"max":3},`)
 		w.cluster.MakeReady()
 		w.apply()
-		assert.Equal(t, "a=3[1,3] b=1[1,4]", w.sizes())
+		assert.Equal(t, "a=3[1,3] b=2[1,4]", w.sizes())
 	})
 }
 

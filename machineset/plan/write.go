@@ -49,14 +49,21 @@ func (p *pool) fresh(domainKey string, want *item) *unstructured.Unstructured {
 	return created
 }
 
-// create makes a template or an autoscaler.
+// recordOfFields leaves out a health check's selector, which is never removed.
+func recordOfFields(owned map[string]any) record {
+	fields := merge.Kubernetes.FieldsOf(owned)
+	delete(fields["spec"], "selector")
+	return record{Fields: fields}
+}
+
+// create makes anything but a set.
 func (r *renderer) create(when phase, domainKey string, want *item, message string) {
 	created := r.fresh(domainKey, want)
-	record{Fields: merge.Kubernetes.FieldsOf(r.owned(domainKey, want))}.store(created.Object)
+	recordOfFields(r.owned(domainKey, want)).store(created.Object)
 	r.write(when, Write{Action: Create, Object: created, Reason: ReasonMissing, Message: message, Effect: NoMachines})
 }
 
-// update merges into a template or an autoscaler.
+// update merges into anything but a set.
 func (r *renderer) update(when phase, live *item, owned map[string]any) {
 	stored, err := readRecord(live.Object)
 	if err != nil {
@@ -64,7 +71,7 @@ func (r *renderer) update(when phase, live *item, owned map[string]any) {
 		return
 	}
 	updated := runtime.DeepCopyJSON(merge.Kubernetes.Object(live.Object, owned, stored.Fields))
-	record{Fields: merge.Kubernetes.FieldsOf(owned)}.store(updated)
+	recordOfFields(owned).store(updated)
 	if fields := merge.Kubernetes.Paths(live.Object, updated); len(fields) > 0 {
 		w := Write{Action: Update, Object: &unstructured.Unstructured{Object: updated}, Effect: NoMachines}
 		w.Fields, w.Reason, w.Message = withoutRecord(fields), ReasonChanged, "differs from the pool"

@@ -11,19 +11,20 @@ import (
 // it runs, and the most that it may get.
 type claim struct{ has, running, limit int32 }
 
-// topUp limits claims to what they have plus a part of spare. The emptiest come first,
+// topUp lowers claims' limits to what they have plus a part of spare. The emptiest come first,
 // so the limits stay the same when only some of the claims have taken their part.
 func topUp(claims []*claim, spare int32) {
 	needed := func(level int64) (count int64) {
 		for _, c := range claims {
-			count += max(level-int64(c.has), 0)
+			count += max(min(level, int64(c.limit))-int64(c.has), 0)
 		}
 		return count
 	}
 	level := int32(sort.Search(math.MaxInt32, func(level int) bool { return needed(int64(level)+1) > int64(spare) }))
 	left := int64(spare) - needed(int64(level))
 	for _, c := range claims {
-		if c.limit = max(c.has, level); c.limit == level && left > 0 {
+		most := c.limit
+		if c.limit = max(c.has, min(level, most)); c.limit == level && level < most && left > 0 {
 			c.limit = sum(level, 1)
 			left--
 		}

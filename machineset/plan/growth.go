@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/machineset"
+)
+
+// growthOf describes the machines that some writes add, as [Plan.Growth] does.
+func growthOf(steps []step) (growth []machineset.Object) {
+	described := map[object.ID]bool{}
+	for _, s := range steps {
+		set, isSet := s.Object.(*unstructured.Unstructured)
+		if s.demand <= 0 || !isSet {
+			continue
+		}
+		if s.template != nil && !described[s.template.id] {
+			described[s.template.id] = true
+			growth = append(growth, s.template.DeepCopy())
+		}
+		increase := set.DeepCopy()
+		replicasPath.Set(increase.Object, int64(s.demand))
+		// A quota check would count the whole maximum, and a rollout's surge once more.
+		maxSizePath.Set(increase.Object, nil)
+		jsonpath.Annotation(names.MachineAPIMaxSize).Set(increase.Object, nil)
+		if increase.GetKind() == object.MachineDeployment.Kind {
+			maxSurgePath.Set(increase.Object, int64(0))
+		}
+		growth = append(growth, increase)
+	}
+	return growth
+}
+
+// demandOf returns how many more machines of its next spec a set's update asks the cloud for.
+func (d sizedDomain) demandOf(updated map[string]any) int32 {
+	replicas, added := d.size.Next.Replicas, max(d.size.Next.Replicas-d.now.Replicas, 0)
+	switch {
+	case !d.startsRollout || d.held:
+		return added
+	case d.spec.nextType != d.spec.liveType:
+		return replicas // the old type may count against another quota
+	}
+	return sum(added, surgeOf(updated, replicas))
+}
+
+// refusals asks for each pool's growth in turn, on top of what has been admitted, and returns those refused.
+func refusals(pools []renderedPool, admit func([]machineset.Object) error) map[*pool]error {
+	if admit == nil {
+		return nil
+	}
+	refused := map[*pool]error{}
+	var admitted []step
+	for _, p := range pools {
+		growing := slices.DeleteFunc(slices.Clone(p.steps), func(s step) bool { return s.demand <= 0 })
+		if p.adopting() || len(growing) == 0 {
+			continue
+		}
+		if err := admit(growthOf(slices.Concat(admitted, growing))); err != nil {
+			refused[p.pool] = err
+		} else {
+			admitted = append(admitted, growing...)
+		}
+	}
+	return refused
+}
