@@ -27,7 +27,7 @@ func TestTheIndexHasEveryProgramAndNoBrokenLink(t *testing.T) {
 }
 
 func TestWhatTheIndexOffersForCopyingImportsNothingInternal(t *testing.T) {
-	for _, dir := range []string{"operator/nodepool", "apiversions/api/v1alpha1", "apiversions/api/v1beta1"} {
+	for _, dir := range []string{"operator/nodepool", "provider/rackcloud", "apiversions/api/v1alpha1", "apiversions/api/v1beta1"} {
 		offered, err := build.ImportDir(dir, 0)
 		require.NoError(t, err)
 		for _, path := range append(offered.Imports, offered.TestImports...) {

@@ -133,6 +133,7 @@ func newResult(pool Pool, layout Layout) Result {
 			most = set.Replicas
 		}
 		machineSet := newMachineSet(pool, layout, placement, set.Replicas)
+		layout.Description.annotate(&machineSet.ObjectMeta)
 		set.Object = machineSet
 		if set.Autoscaling != nil {
 			annotateCapacity(machineSet, pool, placement, int(pool.Autoscaling.Min) < len(result.Sets))

@@ -73,10 +73,12 @@ func BuildControlPlane(pool Pool, provider ControlPlaneProvider, options Options
 			},
 			Spec: machineSpec(pool, placement),
 		})
+		layout.Description.annotate(&plane.Machines[i].ObjectMeta)
 		plane.ServerGroups = joinServerGroup(plane.ServerGroups, placement.ServerGroup, 1)
 	}
 	if len(plane.Machines) > 1 && !layout.MachinesOnly {
 		plane.Set = newControlPlaneSet(pool, layout)
+		layout.Description.annotate(&plane.Set.ObjectMeta)
 	}
 	return plane, nil
 }

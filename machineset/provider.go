@@ -40,6 +40,9 @@ type Layout struct {
 	Placements []Placement
 	// Path is the root of errors in the cloud's half of the pool, such as spec.aws.
 	Path string
+	// Description lets plans and quota checks read the provider specs of a cloud that
+	// this library does not know. It has no effect on a kind that the library knows.
+	Description *SpecDescription
 	// Scope says how much of Placements the pool itself asked for.
 	Scope Scope
 

@@ -50,8 +50,20 @@ func TestAProvidersMistakeNeverBecomesAnObject(t *testing.T) {
 		"no provider spec":       func(l *machineset.Layout) { l.Placements[1].ProviderSpec = nil },
 		"a spec that is a list":  func(l *machineset.Layout) { l.Placements[1].ProviderSpec = json.RawMessage(`[]`) },
 		"a malformed node label": func(l *machineset.Layout) { l.Placements[1].NodeLabels = map[string]string{"a b": ""} },
-		"a malformed role":       func(l *machineset.Layout) { l.DefaultRole = "a b" },
-		"a malformed infra ID":   func(l *machineset.Layout) { l.Cluster.InfraID = "Demo_1" },
+		"a description of nothing": func(l *machineset.Layout) {
+			l.Description = &machineset.SpecDescription{Platform: "Racks", Zone: "rack"}
+		},
+		"one with no platform": func(l *machineset.Layout) {
+			l.Description = &machineset.SpecDescription{InstanceType: "size", Zone: "rack"}
+		},
+		"one with no zone": func(l *machineset.Layout) {
+			l.Description = &machineset.SpecDescription{Platform: "Racks", InstanceType: "size"}
+		},
+		"one with a malformed path": func(l *machineset.Layout) {
+			l.Description = &machineset.SpecDescription{Platform: "Racks", InstanceType: "sizes[].name", Zone: "rack"}
+		},
+		"a malformed role":     func(l *machineset.Layout) { l.DefaultRole = "a b" },
+		"a malformed infra ID": func(l *machineset.Layout) { l.Cluster.InfraID = "Demo_1" },
 	} {
 		t.Run(name, func(t *testing.T) {
 			result, err := machineset.Build(machineset.Pool{Name: "worker"}, mistake, machineset.Options{})

@@ -130,6 +130,7 @@ func (l Layout) validate(request Request) field.ErrorList {
 		size := l.Placements[i].InstanceType
 		errs.Invalid(request.Path, "architecture", architecture, fmt.Sprintf("instance type %s is %s; change one of them", size.Name, size.Architecture))
 	}
+	errs = append(errs, l.Description.validate(request.Path, len(l.Placements))...)
 	for i, placement := range l.Placements {
 		if err := placement.validate(l.Placements[:i]); err != nil {
 			errs = append(errs, field.InternalError(request.Path, fmt.Errorf("the provider's failure domain %q %w", placement.FailureDomain.Key, err)))

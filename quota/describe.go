@@ -46,7 +46,7 @@ func (v *inventory) readMachine(m object.View, root jsonpath.Node) (MachineInfo,
 	if spec.Fields == nil {
 		return MachineInfo{}, field.Required(spec.Path(), "the object has no provider spec")
 	}
-	row := cloud.OfProviderSpec(spec.Fields)
+	row := cloud.OfObject(m)
 	if !row.Known() {
 		return MachineInfo{}, unknownKind(spec.Path(), spec.Text("kind"))
 	}
@@ -54,7 +54,7 @@ func (v *inventory) readMachine(m object.View, root jsonpath.Node) (MachineInfo,
 }
 
 func unknownKind(path *field.Path, kind string) error {
-	return fmt.Errorf("%s: kind %q is of no platform that is known, so its machines %w", path, kind, ErrUnsupported)
+	return fmt.Errorf("%s: kind %q is of no platform that is known, so its machines %w; an outside provider can describe it in its layout", path, kind, ErrUnsupported)
 }
 
 func (v *inventory) readTemplate(ref jsonpath.Node, namespace string) (MachineInfo, error) {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -22,28 +21,6 @@ const (
 	NutanixKind   = "NutanixMachineProviderConfig"
 	IBMCloudKind  = "IBMCloudMachineProviderSpec"
 )
-
-// Platform returns the platform of a provider spec's kind or a Cluster API
-// machine template's kind, or "" for a platform that we do not know.
-func Platform(kind string) configv1.PlatformType {
-	switch kind {
-	case AWSKind, "AWSMachineTemplate":
-		return configv1.AWSPlatformType
-	case AzureKind, "AzureMachineTemplate":
-		return configv1.AzurePlatformType
-	case OpenStackKind, "OpenStackMachineTemplate":
-		return configv1.OpenStackPlatformType
-	case GCPKind, "GCPMachineTemplate":
-		return configv1.GCPPlatformType
-	case VSphereKind:
-		return configv1.VSpherePlatformType
-	case NutanixKind:
-		return configv1.NutanixPlatformType
-	case IBMCloudKind:
-		return configv1.IBMCloudPlatformType
-	}
-	return ""
-}
 
 // Raw returns a provider spec's JSON, whether it is held as bytes or as a Go
 // value. The bytes may be the caller's own.

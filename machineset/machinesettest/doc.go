@@ -4,6 +4,7 @@
 // test to change. [ProviderSpecs] makes go-cmp's reports readable, [Validate]
 // checks built objects, and a [Cluster] applies plans in memory and checks that
 // planning again gives nothing.
+// [Conformance] checks a Provider of your own.
 // [Installed] is a whole cluster for a fake client, and [Limits] its quota.
 //
 // All IDs in the fixtures are made up. Their values stay the same between releases.

@@ -10,10 +10,12 @@ import (
 // isAt says that a set, which may have no marks, runs its machines in a built domain.
 func (m *matcher) isAt(d *domain, set *item) bool {
 	template := m.objects.get(set.templateID())
-	live, want := siteOf(set, template), siteOf(d.want.set, d.want.template)
-	if meaning, spec := specOf(d.want.set, d.want.template); !meaning.Known() && want.Zone != d.Zone {
+	meaning, spec := specOf(d.want.set, d.want.template)
+	_, liveSpec := specOf(set, template)
+	live, want := meaning.SiteOf(liveSpec), siteOf(d.want.set, d.want.template)
+	live.Zone = cmp.Or(failureDomainPath.Text(set.Object), live.Zone)
+	if !meaning.Known() && want.Zone != d.Zone {
 		// This is a cloud whose zones we cannot find, so nothing less than the same spec will do.
-		_, liveSpec := specOf(set, template)
 		return len(meaning.Canonical.Diff(liveSpec, spec)) == 0
 	}
 	if !slices.ContainsFunc(m.sets, func(other *builtSet) bool {

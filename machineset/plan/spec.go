@@ -101,7 +101,7 @@ func specOf(set, template *item) (meaning *cloud.Spec, spec map[string]any) {
 		return cloud.OfKind(set.templateID().Kind), template.view().MachineSpec()
 	}
 	spec = set.view().MachineSpec()
-	return cloud.OfProviderSpec(spec), spec
+	return cloud.OfObject(set.view()), spec
 }
 
 // specFields returns the fields that a built set asks for. A defaulted one counts

@@ -8,6 +8,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 
+	rows "github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/providerspec"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -34,12 +35,10 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 }
 
 func platformOf(set *machinev1beta1.MachineSet) configv1.PlatformType {
-	var header struct {
-		Kind string `json:"kind"`
-	}
+	var spec map[string]any
 	raw, missing := providerspec.Raw(set.Spec.Template.Spec.ProviderSpec.Value, nil)
-	if missing != nil || json.Unmarshal(raw, &header) != nil {
+	if missing != nil || json.Unmarshal(raw, &spec) != nil {
 		return ""
 	}
-	return providerspec.Platform(header.Kind)
+	return rows.OfProviderSpec(spec).Cloud.Platform
 }
