@@ -9,12 +9,12 @@ import (
 	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
 )
 
-// What CAPA's webhooks refuse, in a template or only in the machines made from it.
+// What CAPA's webhooks refuse, in a template or only in the machines made from it,
+// beyond the rules in package refusal.
 
 const (
 	maxAWSTags                   = 50
 	maxAWSTagKey, maxAWSTagValue = 128, 256
-	minThroughput, maxThroughput = 125, 2000
 )
 
 var (
@@ -33,8 +33,8 @@ func (c *converter) rejectedOnAWS(machine MachineSpec, providerSpec []byte, path
 	c.loseIf(!awsKeyName.MatchString(valueOf(spec.SSHKeyName)), path, "keyName", "Cluster API takes only printable ASCII, with no space at either end")
 
 	for _, volume := range awsVolumes(spec) {
-		if key, cure := rejectedAWSVolume(*volume); cure != "" {
-			c.lose(ebsPath(providerSpec, path, volume).Child(key), cure)
+		if volume.IOPS == 0 && (volume.Type == capa.VolumeTypeIO1 || volume.Type == capa.VolumeTypeIO2) {
+			c.lose(ebsPath(providerSpec, path, volume).Child("iops"), "an io1 or io2 volume needs iops; set them")
 		}
 	}
 
@@ -60,17 +60,4 @@ func rejectedAWSTag(key, value string) (cure string) {
 		return "keys that start with aws: are reserved"
 	}
 	return ""
-}
-
-// rejectedAWSVolume names the provider spec's key.
-func rejectedAWSVolume(volume capa.Volume) (key, cure string) {
-	switch throughput := volume.Throughput; {
-	case volume.IOPS == 0 && (volume.Type == capa.VolumeTypeIO1 || volume.Type == capa.VolumeTypeIO2):
-		return "iops", "an io1 or io2 volume needs iops; set them"
-	case throughput != nil && !hasThroughput(volume):
-		return "throughputMib", "only a gp3 volume takes a throughput"
-	case throughput != nil && (*throughput < minThroughput || *throughput > maxThroughput):
-		return "throughputMib", "must be from 125 to 2000"
-	}
-	return "", ""
 }

@@ -9,13 +9,12 @@ import (
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
 )
 
-// What CAPZ's webhooks refuse. They cannot be imported, so these rules restate them.
+// What CAPZ's webhooks refuse, beyond the rules in package refusal. They cannot be imported.
 
 const (
-	maxAzureOSDiskGB                       = 2048
-	minAzureDataDiskGB, maxAzureDataDiskGB = 4, 32767
-	maxAzureLUN                            = 63
-	azureUltraDisk                         = "UltraSSD_LRS"
+	maxAzureOSDiskGB   = 2048
+	maxAzureDataDiskGB = 32767
+	azureUltraDisk     = "UltraSSD_LRS"
 )
 
 var azureDiskTypes = []string{"Premium_LRS", "PremiumV2_LRS", "Premium_ZRS", "Standard_LRS", "StandardSSD_LRS", "StandardSSD_ZRS", azureUltraDisk}
@@ -23,9 +22,10 @@ var azureDiskTypes = []string{"Premium_LRS", "PremiumV2_LRS", "Premium_ZRS", "St
 func (c *converter) rejectedOnAzure(machine MachineSpec, providerSpec []byte, path *field.Path) {
 	spec := machine.Azure
 	c.rejectedAzureOSDisk(spec.OSDisk, path.Child("osDisk"))
-	c.rejectedAzureSecurity(spec, path)
-	for i, disk := range spec.DataDisks {
-		c.rejectedAzureDataDisk(disk, spec.DataDisks[:i], indexIn(providerSpec, path, "dataDisks", "nameSuffix", disk.NameSuffix))
+	for _, disk := range spec.DataDisks {
+		at := indexIn(providerSpec, path, "dataDisks", "nameSuffix", disk.NameSuffix)
+		c.loseIf(disk.DiskSizeGB > maxAzureDataDiskGB, at, "diskSizeGB", "Cluster API takes data disks of up to 32767 GB")
+		c.rejectedAzureDiskType(disk.ManagedDisk, at)
 	}
 	_, err := base64.StdEncoding.DecodeString(spec.SSHPublicKey)
 	c.loseIf(err != nil, path, "sshPublicKey", "must be a public key in base64")
@@ -50,34 +50,4 @@ func (c *converter) rejectedAzureDiskType(managed *capz.ManagedDiskParameters, d
 	if managed != nil && !slices.Contains(azureDiskTypes, managed.StorageAccountType) {
 		c.lose(disk.Child("managedDisk.storageAccountType"), "Cluster API has no default for a disk with other settings; set one of "+strings.Join(azureDiskTypes, ", "))
 	}
-}
-
-func (c *converter) rejectedAzureDataDisk(disk capz.DataDisk, earlier []capz.DataDisk, path *field.Path) {
-	c.loseIf(disk.DiskSizeGB < minAzureDataDiskGB || disk.DiskSizeGB > maxAzureDataDiskGB, path, "diskSizeGB", "Cluster API takes data disks of 4 to 32767 GB")
-	sameName := func(other capz.DataDisk) bool { return strings.EqualFold(other.NameSuffix, disk.NameSuffix) }
-	c.loseIf(disk.NameSuffix == "" || slices.ContainsFunc(earlier, sameName), path, "nameSuffix", "each disk needs a suffix of its own")
-	if lun := disk.Lun; lun != nil {
-		sameLUN := func(other capz.DataDisk) bool { return other.Lun != nil && *other.Lun == *lun }
-		c.loseIf(*lun < 0 || *lun > maxAzureLUN || slices.ContainsFunc(earlier, sameLUN), path, "lun", "each disk needs a LUN of its own, from 0 to 63")
-	}
-	c.rejectedAzureDiskType(disk.ManagedDisk, path)
-	isCached := disk.CachingType != "" && disk.CachingType != "None"
-	c.loseIf(isCached && valueOf(disk.ManagedDisk).StorageAccountType == azureUltraDisk, path, "cachingType", "an ultra disk has no cache; use None")
-}
-
-func (c *converter) rejectedAzureSecurity(spec *capz.AzureMachineSpec, root *field.Path) {
-	encryption := valueOf(valueOf(spec.OSDisk.ManagedDisk).SecurityProfile).SecurityEncryptionType
-	if encryption == "" || spec.SecurityProfile == nil {
-		return
-	}
-	profile, path := spec.SecurityProfile, root.Child("securityProfile")
-	if profile.SecurityType != capz.SecurityTypesConfidentialVM {
-		c.lose(path.Child("settings.securityType"), "the OS disk's securityEncryptionType needs ConfidentialVM")
-		return
-	}
-	const settings = "settings.confidentialVM.uefiSettings."
-	uefi, wholeDisk := valueOf(profile.UefiSettings), encryption == capz.SecurityEncryptionTypeDiskWithVMGuestState
-	c.loseIf(!valueOf(uefi.VTpmEnabled), path, settings+"virtualizedTrustedPlatformModule", "a ConfidentialVM needs it Enabled")
-	c.loseIf(wholeDisk && !valueOf(uefi.SecureBootEnabled), path, settings+"secureBoot", "DiskWithVMGuestState needs it Enabled")
-	c.loseIf(wholeDisk && valueOf(profile.EncryptionAtHost), path, "encryptionAtHost", "cannot stand beside DiskWithVMGuestState; remove one of the two")
 }

@@ -31,7 +31,7 @@ func TestAzureToClusterAPI(t *testing.T) {
 			managedDisk: {storageAccountType: Premium_LRS, diskEncryptionSet: {id: a}, securityProfile: {securityEncryptionType: VMGuestStateOnly}}}`,
 			`osDisk: {osType: Linux, cachingType: ReadOnly, diskSizeGB: 64, diffDiskSettings: {option: Local},
 			managedDisk: {storageAccountType: Premium_LRS, diskEncryptionSet: {id: a}, securityProfile: {securityEncryptionType: VMGuestStateOnly}}}`,
-			`!osDisk.managedDisk.diskEncryptionSet`},
+			`!osDisk.managedDisk.diskEncryptionSet !osDisk.managedDisk.securityProfile`},
 		{"data disks keep LUN 0 and no caching", `dataDisks: [{nameSuffix: a, diskSizeGB: 4, lun: 0, deletionPolicy: Detach}]`,
 			`dataDisks: [{nameSuffix: a, diskSizeGB: 4, lun: 0, cachingType: None}]`, `!dataDisks[0].deletionPolicy`},
 		{"trusted launch", `securityProfile: {encryptionAtHost: true, settings: {securityType: TrustedLaunch,

@@ -126,7 +126,7 @@ func (c *converter) verdict(options Options) ([]Loss, error) {
 	if options.AllowLoss {
 		return c.losses, nil
 	}
-	return c.losses, refusal(c.losses)
+	return c.losses, refusalFor(c.losses)
 }
 
 func invalid(errs ...*field.Error) error {

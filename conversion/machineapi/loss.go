@@ -37,7 +37,7 @@ func (l Loss) String() string {
 	return fmt.Sprintf("%s: %s: %s", l.Kind, l.Path, l.Message)
 }
 
-func refusal(losses []Loss) error {
+func refusalFor(losses []Loss) error {
 	var paths []string
 	for _, loss := range losses {
 		if loss.Kind == ChangesBehavior {

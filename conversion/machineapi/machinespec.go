@@ -50,7 +50,7 @@ func ToMachineSpec(spec machinev1beta1.ProviderSpec, cluster Cluster, options Op
 		c.requirePlatform(machine, options.Path)
 	}
 	if len(c.errs) == 0 {
-		c.loseRejected(machine, spec, options.Path.Child("value"))
+		c.loseRejected("", machine, spec, options.Path.Child("value"))
 	}
 	losses, err := c.verdict(options)
 	if err != nil {
@@ -71,6 +71,7 @@ func ToProviderSpec(spec MachineSpec, cluster Cluster, options Options) (machine
 		path := options.Path.Child("spec")
 		provider = c.providerSpec(spec, path)
 		c.findMachineSpecLosses(spec, path)
+		c.loseRejectedByMachineAPI("", provider, path)
 		c.noteDifferences(spec, path)
 	}
 	losses, err := c.verdict(options)
@@ -134,13 +135,6 @@ func (c *converter) noteDifferences(spec MachineSpec, path *field.Path) {
 func (c *converter) correct(spec MachineSpec, source machinev1beta1.ProviderSpec, path *field.Path) {
 	if raw, err := providerspec.Raw(source.Value, path); err == nil && c.cloud.correct != nil {
 		c.cloud.correct(c, spec, raw, path)
-	}
-}
-
-// loseRejected comes after Options.Customize, which can mend what it would report.
-func (c *converter) loseRejected(spec MachineSpec, source machinev1beta1.ProviderSpec, path *field.Path) {
-	if raw, err := providerspec.Raw(source.Value, path); err == nil && c.cloud.rejected != nil {
-		c.cloud.rejected(c, spec, raw, path)
 	}
 }
 

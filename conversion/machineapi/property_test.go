@@ -135,7 +135,7 @@ func TestAnyMachineAPISetReturns(t *testing.T) {
 		// The way back needs leave only for something that the original lacked.
 		_, losses, _ := machineapi.ToMachineAPI(converted.MachineSet, converted.Template, f.cluster, lossy)
 		for _, loss := range losses {
-			if loss.Kind == machineapi.ChangesBehavior {
+			if loss.Kind == machineapi.ChangesBehavior && !strings.HasPrefix(loss.Message, "no machine could start") {
 				require.Regexp(t, `\.(ami\.id|image|osDisk\.diskSizeGB|ports|ports\[\d+\]\.network)$`, loss.Path)
 			}
 		}

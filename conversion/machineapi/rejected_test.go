@@ -69,9 +69,9 @@ func TestWhatCAPZWouldRefuse(t *testing.T) {
 		{"a key on an ephemeral disk", `osDisk: {diskSizeGB: 128, cachingType: ReadOnly, diskSettings: {ephemeralStorageLocation: Local},
 			managedDisk: {storageAccountType: Standard_LRS, diskEncryptionSet: {id: k}}}`, ``, `!osDisk.managedDisk.diskEncryptionSet`},
 		{"a key for the guest state alone", confidential(`securityEncryptionType: VMGuestStateOnly, diskEncryptionSet: {id: k}`, vTPM), ``, `!osDisk.managedDisk.securityProfile.diskEncryptionSet`},
-		{"no vTPM", confidential(`securityEncryptionType: VMGuestStateOnly`, `settings: {securityType: ConfidentialVM}`), ``, uefi + `virtualizedTrustedPlatformModule`},
+		{"no vTPM", confidential(`securityEncryptionType: VMGuestStateOnly`, `settings: {securityType: ConfidentialVM}`), ``, `!securityProfile.settings.confidentialVM`},
 		{"a wholly encrypted disk", confidential(`securityEncryptionType: DiskWithVMGuestState`, `encryptionAtHost: true, `+vTPM), ``, `!securityProfile.encryptionAtHost ` + uefi + `secureBoot`},
-		{"another security type", confidential(`securityEncryptionType: VMGuestStateOnly`, `settings: {securityType: TrustedLaunch}`), ``, `!securityProfile.settings.securityType`},
+		{"another security type", confidential(`securityEncryptionType: VMGuestStateOnly`, `settings: {securityType: TrustedLaunch}`), ``, `!osDisk.managedDisk.securityProfile`},
 		{"bad text", `sshPublicKey: "ssh-rsa AAAA", capacityReservationGroupID: mine`, ``, `!capacityReservationGroupID !sshPublicKey`},
 	})
 }
@@ -83,6 +83,19 @@ func TestWhatCAPOWouldRefuse(t *testing.T) {
 		{"the same beside a root volume", root + `, rootVolume: {sourceUUID: rhcos, diskSize: 30}`, ``, `!additionalBlockDevices[1].name`},
 		{"long metadata", `serverMetadata: {a: ` + strings.Repeat("x", 256) + `}`, ``, `!serverMetadata[a]`},
 	})
+}
+
+func TestWhatTheCloudWouldRefuse(t *testing.T) {
+	const st1 = `blockDevices: [{deviceName: b, ebs: {volumeSize: 9, volumeType: gp3, iops: 2000}}, {ebs: {volumeSize: 500, volumeType: st1}}]`
+	aws.toClusterAPI(t, []row{{"volumes", st1, ``, `!blockDevices[0].ebs.iops !blockDevices[1].ebs.volumeType`}})
+	aws.forward(t, aws.set(t, st1, ``), machineapi.Options{Customize: func(spec *machineapi.MachineSpec) {
+		spec.AWS.RootVolume.Type, spec.AWS.NonRootVolumes = "gp3", nil
+	}})
+
+	set, template := azure.native(t, `dataDisks: [{nameSuffix: data_, diskSizeGB: 4}]`, ``)
+	_, losses, err := machineapi.ToMachineAPI(set, template, azure.cluster, machineapi.Options{})
+	require.ErrorIs(t, err, machineapi.ErrLoss)
+	assert.Contains(t, fmt.Sprint(losses), "dataDisks[0].nameSuffix")
 }
 
 func TestNamesStayOneSegmentOfAnAzureID(t *testing.T) {

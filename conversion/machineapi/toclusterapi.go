@@ -69,7 +69,7 @@ func (c *converter) toClusterAPI(source *machinev1beta1.MachineSet, options Opti
 	result.MachineSet.Spec.Template.Spec.InfrastructureRef.Name = result.Template.GetName()
 	result.moveTo(options.Namespace, options.ClusterName)
 	c.refuseForbidden(result, options.Path)
-	c.loseRejected(c.machineSpecOf(result), source.Spec.Template.Spec.ProviderSpec, options.Path.Child(providerSpecPath))
+	c.loseRejected(source.Name, c.machineSpecOf(result), source.Spec.Template.Spec.ProviderSpec, options.Path.Child(providerSpecPath))
 
 	if options.Unpaused {
 		delete(result.MachineSet.Annotations, clusterv1.PausedAnnotation)

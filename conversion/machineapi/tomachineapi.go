@@ -78,6 +78,7 @@ func (c *converter) toMachineAPI(source ClusterAPISet, options Options) *machine
 		return nil
 	}
 	c.findMachineSpecLosses(c.machineSpecOf(source), specPath)
+	c.loseRejectedByMachineAPI(result.Name, result.Spec.Template.Spec.ProviderSpec, specPath)
 	result = c.restoreMachineAPI(result, source, saved[machineAPIVersion], options.Path)
 	result.Namespace = cmp.Or(options.Namespace, result.Namespace)
 

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/decode"
 	"github.com/poolwright/poolwright/internal/providerspec"
 )
 
@@ -31,7 +32,12 @@ func MachineAPI(setName string, spec []byte, path *field.Path) Findings {
 	if json.Unmarshal(spec, &header) != nil {
 		return Findings{}
 	}
-	if judge := judges[header.Kind]; judge != nil {
+	return OfKind(header.Kind, setName, spec, path)
+}
+
+// OfKind is MachineAPI for a spec whose kind is known, whether or not it says so.
+func OfKind(kind, setName string, spec []byte, path *field.Path) Findings {
+	if judge := judges[kind]; judge != nil {
 		return judge(setName, spec, path)
 	}
 	return Findings{}
@@ -50,7 +56,7 @@ var judges = map[string]judge{
 func decoded[Spec any](rules func(setName string, spec *Spec, path *field.Path) Findings) judge {
 	return func(setName string, raw []byte, path *field.Path) Findings {
 		spec := new(Spec)
-		if json.Unmarshal(raw, spec) != nil {
+		if _, errs := decode.JSON(raw, spec, nil); len(errs) > 0 {
 			return Findings{}
 		}
 		return rules(setName, spec, path)

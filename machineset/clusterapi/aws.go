@@ -1,7 +1,9 @@
 package clusterapi
 
 import (
-	"strings"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
@@ -27,7 +29,7 @@ var awsCloud = cloud{
 		"securityGroups":                        {"additionalSecurityGroups"},
 		"tags":                                  {"additionalTags"},
 	},
-	movedItem: awsTagPath,
+	movedItem: awsItemPath,
 	fillers: []filler{
 		{"hostAffinity", "placement.host"},
 		{"ignition", ""},
@@ -45,6 +47,7 @@ var awsCloud = cloud{
 		"blockDevices[0].ebs.throughputMib": {nil, "rootVolume.throughput"},
 		"blockDevices[0].ebs.volumeSize":    {nil, "rootVolume.size"},
 		"capacityReservationId":             {nil, "capacityReservation"},
+		"keyName":                           {nil, "keyName"},
 		"marketType":                        {nil, "capacityReservation"},
 		"publicIp":                          {check.Cluster, "subnets"},
 		"tags":                              {nil, "userTags"},
@@ -53,14 +56,39 @@ var awsCloud = cloud{
 		"placement.host":                    {nil, "hostPlacement"},
 		"securityGroups":                    {check.Cluster, "compute.securityGroups"},
 	},
-	complete: completeAWS,
+	alsoInPool: map[string]string{"publicIp": "subnets", "securityGroups": "securityGroups"},
+	itemOrigin: awsItemOrigin,
+	complete:   completeAWS,
 }
 
-func awsTagPath(path string, providerSpec rawjson.Value, _ map[string]any) string {
-	if !strings.HasPrefix(path, "tags[") {
-		return ""
+// awsVolumeKeys are the keys of a provider spec's volume that a template spells differently.
+var awsVolumeKeys = map[string]string{
+	".ebs": "", ".ebs.encrypted": ".encrypted", ".ebs.iops": ".iops", ".ebs.kmsKey": ".encryptionKey",
+	".ebs.throughputMib": ".throughput", ".ebs.volumeSize": ".size", ".ebs.volumeType": ".type",
+}
+
+func awsItemPath(path string, providerSpec rawjson.Value, _ map[string]any) string {
+	if i, rest, ok := cutItem(path, "blockDevices"); ok && i > 0 {
+		return fmt.Sprintf("nonRootVolumes[%d]%s", i-1, awsVolumeKeys[rest])
 	}
-	return "additionalTags[" + providerSpec.At(jsonpath.Parse(path+".name")).Text() + "]"
+	if i, _, ok := cutItem(path, "tags"); ok {
+		return "additionalTags[" + awsTagName(providerSpec, i) + "]"
+	}
+	return ""
+}
+
+func awsItemOrigin(platform *field.Path, path string, providerSpec rawjson.Value) *field.Path {
+	if i, _, ok := cutItem(path, "blockDevices"); ok && i > 0 {
+		return platform.Child("dataVolumes").Index(i - 1)
+	}
+	if i, _, ok := cutItem(path, "tags"); ok {
+		return platform.Child("userTags").Key(awsTagName(providerSpec, i))
+	}
+	return nil
+}
+
+func awsTagName(providerSpec rawjson.Value, i int) string {
+	return providerSpec.At(jsonpath.Path{{Key: "tags"}, {InList: true, Index: i}, {Key: "name"}}).Text()
 }
 
 // ignitionVersion is that of the config in OpenShift's user-data Secrets.

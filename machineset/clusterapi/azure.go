@@ -48,6 +48,7 @@ var azureCloud = cloud{
 		"securityGroup":                        {check.Cluster, "compute.securityGroup"},
 		"vnet":                                 {check.Cluster, "virtualNetwork"},
 	},
+	alsoInPool:   map[string]string{"applicationSecurityGroups": "applicationSecurityGroups", "securityGroup": "securityGroup"},
 	checkCluster: requireSubscription,
 }
 

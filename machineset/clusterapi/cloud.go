@@ -24,13 +24,17 @@ type cloud struct {
 	// templatePaths says where a provider spec's path, and all below it, is in the
 	// template's machine spec. A path that no row covers keeps its name.
 	templatePaths map[string][]string
-	// movedItem does the same for one item of a list that becomes a map, or the
-	// reverse. It returns "" for any other path.
+	// movedItem does the same for one item of a list or a map, whose place no
+	// table can know. It returns "" for any other path.
 	movedItem func(path string, providerSpec rawjson.Value, machineSpec map[string]any) string
 	// fillers are the values that a template has even though the pool says nothing.
 	fillers []filler
 	// origins says which of the caller's fields a provider spec's path comes from.
 	origins map[string]origin
+	// alsoInPool names, for some of those rows, a field of the pool that overrides the fact.
+	alsoInPool map[string]string
+	// itemOrigin is origins for one item of a list. It returns nil for any other path.
+	itemOrigin func(platform *field.Path, path string, providerSpec rawjson.Value) *field.Path
 
 	// checkCluster reports facts that Cluster API needs and Machine API does not.
 	checkCluster func(*builder, machineset.Cluster)

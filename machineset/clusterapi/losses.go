@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
@@ -70,9 +69,8 @@ func (b *builder) blame(at string, source *machinev1beta1.MachineSet) (_ *field.
 		}
 		return choice, "machine label " + key + ": "
 	}
-	if index, ok := subscript(at, inTaints); ok {
-		taints := source.Spec.Template.Spec.Taints
-		if i, err := strconv.Atoi(index); err == nil && i < len(taints) {
+	if i, _, ok := cutItem(at, inTaints); ok {
+		if taints := source.Spec.Template.Spec.Taints; i < len(taints) {
 			if own := slices.IndexFunc(b.pool.Taints, func(t corev1.Taint) bool { return t.MatchTaint(&taints[i]) }); own >= 0 {
 				return pool.Child("taints").Index(own), ""
 			}
@@ -80,15 +78,13 @@ func (b *builder) blame(at string, source *machinev1beta1.MachineSet) (_ *field.
 		}
 	}
 	at = strings.TrimPrefix(at, inProviderSpec)
-	path, subject := b.blameProviderSpec(at)
-	if b.cloud.movedItem != nil {
-		// An item of a list that is a map in the template is one in the pool too.
+	if b.cloud.itemOrigin != nil {
 		providerSpec, _ := rawjson.Parse(source.Spec.Template.Spec.ProviderSpec.Value.Raw)
-		if _, key, ok := strings.Cut(b.cloud.movedItem(at, providerSpec, nil), "["); ok {
-			return path.Key(strings.TrimSuffix(key, "]")), ""
+		if path := b.cloud.itemOrigin(b.platform, at, providerSpec); path != nil {
+			return path, at + ": "
 		}
 	}
-	return path, subject
+	return b.blameProviderSpec(at)
 }
 
 func (b *builder) blameProviderSpec(at string) (_ *field.Path, subject string) {
@@ -98,10 +94,13 @@ func (b *builder) blameProviderSpec(at string) (_ *field.Path, subject string) {
 		}
 		return check.Cluster.Child("compute.userDataSecret"), at + ": "
 	}
-	if from, _, ok := longestPrefix(b.cloud.origins, at); ok {
+	if from, row, ok := longestPrefix(b.cloud.origins, at); ok {
 		path := cmp.Or(from.root, b.platform)
 		if from.name != "" {
 			path = path.Child(from.name)
+		}
+		if name := b.cloud.alsoInPool[row]; name != "" {
+			at += " (or " + b.platform.Child(name).String() + ", if that is set)"
 		}
 		return path, at + ": "
 	}

@@ -42,6 +42,7 @@ var openStackCloud = cloud{
 		"serverGroupID":   {nil, "serverGroup"},
 		"serverGroupName": {nil, "serverGroup"},
 	},
+	alsoInPool:   map[string]string{"networks": "networks", "primarySubnet": "primarySubnet", "securityGroups": "securityGroups"},
 	checkCluster: checkVirtualIPs,
 	lackingFacts: addressPairsLackingVirtualIPs,
 	secrets:      openStackSecrets,

@@ -2,6 +2,7 @@ package clusterapi
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -101,6 +102,17 @@ func (c *cloud) appendRowsBelow(found []string, path string) []string {
 		}
 	}
 	return found
+}
+
+// cutItem returns the i and the rest of a path that starts with list[i].
+func cutItem(path, list string) (i int, rest string, ok bool) {
+	rest, inList := strings.CutPrefix(path, list+"[")
+	if !inList {
+		return 0, "", false
+	}
+	index, rest, _ := strings.Cut(rest, "]")
+	i, err := strconv.Atoi(index)
+	return i, rest, err == nil
 }
 
 // covers reports whether path is parent or lies below it.

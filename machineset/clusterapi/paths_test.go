@@ -10,6 +10,7 @@ import (
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/clusterapi"
 )
 
@@ -113,4 +114,12 @@ func TestMissingVirtualIPsLeaveALivePortAlone(t *testing.T) {
 	assert.Empty(t, build(t, workers(), provider, clusterapi.Options{}).Sets[0].Defaulted)
 	provider.Cluster.IngressVIPs = nil
 	assert.Equal(t, []string{"ports[0].allowedAddressPairs"}, build(t, workers(), provider, clusterapi.Options{}).Sets[0].Defaulted)
+}
+
+func TestADataVolumesDefaultsAreUnstated(t *testing.T) {
+	provider := onAWS("a")
+	provider.Pool.DataVolumes = []aws.DataVolume{{DeviceName: "/dev/sdb", SizeGiB: 8, Type: "gp2"}, {DeviceName: "/dev/sdc", SizeGiB: 8}}
+	unstated := build(t, workers(), provider, clusterapi.Options{}).Sets[0].Unstated
+	assert.Subset(t, unstated, []string{"rootVolume.type", "nonRootVolumes[0].encrypted", "nonRootVolumes[1].type"})
+	assert.NotContains(t, unstated, "nonRootVolumes[0].type")
 }

@@ -58,7 +58,10 @@ func TestWhatClusterAPICannotRunIsRefusedAtItsField(t *testing.T) {
 		"a port's own profile key":       {port(machinev1alpha1.PortOpts{NetworkID: someID, Profile: map[string]string{"mine": "1"}}), "spec.openstack.additionalPorts"},
 		"a port's network by name":       {new(port(machinev1alpha1.PortOpts{NetworkID: "storage"})), "spec.openstack.additionalPorts"},
 		"a tag that CAPA refuses":        {edited(onAWS("a", "b"), func(p *aws.Provider) { p.Pool.UserTags = map[string]string{"team": "R&D"} }), "pool.platform.aws.userTags[team]"},
-		"a disk too large for CAPZ":      {onAzureWith(func(p *azure.Provider) { p.Pool.OSDisk.DiskSizeGB = 2049 }), "pool.platform.azure.osDisk.diskSizeGB"},
+		"a data volume too small for CAPA": {edited(onAWS("a"), func(p *aws.Provider) {
+			p.Pool.DataVolumes = []aws.DataVolume{{DeviceName: "/dev/sdb", SizeGiB: 8}, {DeviceName: "/dev/sdc", SizeGiB: 7}}
+		}), "pool.platform.aws.dataVolumes[1]"},
+		"a disk too large for CAPZ": {onAzureWith(func(p *azure.Provider) { p.Pool.OSDisk.DiskSizeGB = 2049 }), "pool.platform.azure.osDisk.diskSizeGB"},
 		"a data disk with a key and no type": {onAzureWith(func(p *azure.Provider) {
 			key := &machinev1beta1.DiskEncryptionSetParameters{ID: "/subscriptions/" + someID + "/resourceGroups/rg/providers/Microsoft.Compute/diskEncryptionSets/key"}
 			p.Pool.DataDisks = []azure.DataDisk{{NameSuffix: "a", DiskSizeGB: 4, ManagedDisk: azure.ManagedDisk{DiskEncryptionSet: key}}}
