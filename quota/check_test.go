@@ -75,7 +75,7 @@ func TestCheckNeverPassesWhatItCannotCount(t *testing.T) {
 		"a volume type":             {change(func(m *quota.MachineInfo) { m.Disks = []quota.Disk{{Type: "gp9"}} }), sized, quota.ReasonNotChecked},
 		"a restricted size":         {onAzure("a", "Standard_Banned", 1), sized, quota.ReasonNotOffered},
 		"a size with no spot":       {spot(onAzure("a", "Standard_B20ms", 1)), sized, quota.ReasonNotOffered},
-		"another platform":          {change(func(m *quota.MachineInfo) { m.Platform = "GCP" }), sized, quota.ReasonNotChecked},
+		"another platform":          {change(func(m *quota.MachineInfo) { m.Platform = "PowerVS" }), sized, quota.ReasonNotChecked},
 		"the zero machine":          {quota.MachineInfo{Name: "a", Replicas: 1}, sized, quota.ReasonNotChecked},
 		"negative replicas":         {onAWS("a", "m5.xlarge", -1), sized, quota.ReasonNotChecked},
 		"a lone bootstrap machine":  {onAWS("a", "m5.xlarge", 1), quota.Options{InstanceTypes: types, Bootstrap: true}, quota.ReasonNotChecked},

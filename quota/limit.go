@@ -3,8 +3,9 @@ package quota
 import "strings"
 
 // Name is a quota as its cloud knows it: service and code on AWS
-// (ec2/L-1216C47A), the usage API's name.value on Azure (cores), and the key of
-// the quota set on OpenStack (ram). Names are compared without regard to case.
+// (ec2/L-1216C47A), the usage API's name.value on Azure (cores), the metric on GCP
+// (N2_CPUS, or with a family CPUS_PER_VM_FAMILY/N4), and the key of the quota set
+// on OpenStack (ram). Names are compared without regard to case.
 type Name string
 
 // Unlimited is the Max of a quota that has no limit. Zero means that none is allowed.

@@ -29,6 +29,8 @@ type MachineInfo struct {
 	// Disks are each machine's volumes, the root first. Local disks use no quota and are left out.
 	Disks    []Disk `json:"disks,omitempty"`
 	PublicIP bool   `json:"publicIP,omitempty"`
+	// GPUs are those attached to each GCP machine, and not those that come with its type.
+	GPUs []GPU `json:"gpus,omitempty"`
 
 	// Ports is the number of Neutron ports of each OpenStack machine.
 	Ports int32 `json:"ports,omitempty"`
@@ -54,12 +56,18 @@ const (
 	DedicatedHost Market = "DedicatedHost"
 )
 
-// Disk is an EBS volume, an Azure managed disk or a Cinder volume. A field that
-// the spec leaves to the cloud is empty.
+// Disk is an EBS volume, an Azure managed disk, a GCP disk or a Cinder volume. A field
+// that the spec leaves to the cloud is empty.
 type Disk struct {
 	// Type is the cloud's own word, such as gp3 or Premium_LRS.
 	Type    string `json:"type,omitempty"`
 	SizeGiB int64  `json:"sizeGiB,omitempty"`
+}
+
+// GPU is some GPUs of one type, such as nvidia-tesla-t4.
+type GPU struct {
+	Type  string `json:"type"`
+	Count int64  `json:"count"`
 }
 
 // peak is the most machines that can run at once. With none, nothing rolls.

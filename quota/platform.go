@@ -22,6 +22,7 @@ type platform struct {
 var platforms = map[configv1.PlatformType]platform{
 	configv1.AWSPlatformType:       awsPlatform,
 	configv1.AzurePlatformType:     azurePlatform,
+	configv1.GCPPlatformType:       gcpPlatform,
 	configv1.OpenStackPlatformType: openStackPlatform,
 	configv1.VSpherePlatformType:   vSpherePlatform,
 	configv1.NutanixPlatformType:   nutanixPlatform,

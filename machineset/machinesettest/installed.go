@@ -83,5 +83,6 @@ func Limits(vcpus int64) []quota.Limit {
 		{Quota: "cores", Max: vcpus},     // Azure and OpenStack
 		{Quota: quota.VCPUs, Max: vcpus}, // vSphere, Nutanix and IBM Cloud
 		{Quota: "standardDASv5Family", Max: vcpus},
+		{Quota: "N2_CPUS", Max: vcpus},
 	}
 }
