@@ -38,6 +38,7 @@ var (
 		"sigs.k8s.io/cluster-api/api",
 		"sigs.k8s.io/cluster-api-provider-aws/v2/api",
 		"sigs.k8s.io/cluster-api-provider-azure/api",
+		"sigs.k8s.io/cluster-api-provider-gcp/api",
 		"sigs.k8s.io/cluster-api-provider-openstack/api",
 	}, apiTypes...)
 	testTools = append([]string{"github.com/google/go-cmp", "sigs.k8s.io/randfill"}, streamTypes...)
@@ -93,6 +94,7 @@ var importRules = map[string]importRule{
 
 	"client/awsclient":       client([]string{"machineset", "machineset/aws", "quota", "bootimage"}, "github.com/aws"),
 	"client/azureclient":     client([]string{"machineset", "machineset/azure", "quota"}, "github.com/Azure"),
+	"client/gcpclient":       client([]string{"machineset", "machineset/gcp", "quota"}, "google.golang.org/api"),
 	"client/openstackclient": client([]string{"machineset", "machineset/openstack", "quota", "servergroup"}, "github.com/gophercloud"),
 	"client/kubeclient":      client(append([]string{"machineset/clusterapi"}, lightPackages...), "sigs.k8s.io/controller-runtime/pkg/client", "sigs.k8s.io/controller-runtime/pkg/reconcile"),
 	"client/updateclient":    client([]string{"updates"}, "github.com/prometheus"),
@@ -126,7 +128,7 @@ func TestImportRules(t *testing.T) {
 
 // The README's first command must not wait minutes for the EC2 SDK.
 func TestFirstExampleCompilesNoServiceClient(t *testing.T) {
-	serviceClient := regexp.MustCompile(`aws-sdk-go-v2/service/[^/]+$|azure-sdk-for-go/sdk/resourcemanager/|gophercloud/v2/openstack`)
+	serviceClient := regexp.MustCompile(`aws-sdk-go-v2/service/[^/]+$|azure-sdk-for-go/sdk/resourcemanager/|gophercloud/v2/openstack|google.golang.org/api`)
 	graph := loadImportGraph(t)
 	require.True(t, slices.ContainsFunc(graph[module+"/client/awsclient"].Deps, serviceClient.MatchString))
 	require.Contains(t, graph, module+"/examples/machinesets")

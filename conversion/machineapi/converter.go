@@ -23,6 +23,7 @@ type converter struct {
 	platform     configv1.PlatformStatus
 	subscription string
 	azureCluster azureCluster
+	gcpCluster   gcpCluster
 
 	losses []Loss
 	errs   check.Errors
@@ -36,6 +37,7 @@ func newConverter(cluster Cluster) (*converter, error) {
 	status := cluster.Infrastructure.Status
 	c := &converter{infraID: status.InfrastructureName, platform: valueOf(status.PlatformStatus), subscription: cluster.AzureSubscriptionID}
 	c.azureCluster = azureCluster{cluster.AzureLocation, cluster.AzureVirtualNetwork, cluster.AzureLoadBalancer}
+	c.gcpCluster = gcpCluster{cluster.GCPNetwork, cluster.GCPNetworkProjectID}
 	if c.infraID == "" {
 		c.fail(field.Required(path.Child("status", "infrastructureName"), "give the Infrastructure with its status"))
 	}
@@ -55,7 +57,7 @@ func newConverter(cluster Cluster) (*converter, error) {
 // It lacks the optional facts, so that saved state never depends on them.
 func (c *converter) aside() *converter {
 	trial := *c
-	trial.losses, trial.errs, trial.azureCluster = nil, nil, azureCluster{}
+	trial.losses, trial.errs, trial.azureCluster, trial.gcpCluster = nil, nil, azureCluster{}, gcpCluster{}
 	return &trial
 }
 

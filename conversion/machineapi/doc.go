@@ -1,5 +1,5 @@
 // Package machineapi converts between OpenShift's Machine API and Cluster API,
-// on AWS, Azure and OpenStack.
+// on AWS, Azure, GCP and OpenStack.
 //
 // [ToClusterAPI] turns a Machine API MachineSet into a Cluster API MachineSet
 // and its machine template, and [ToMachineAPI] goes the other way.

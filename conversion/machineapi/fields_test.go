@@ -79,6 +79,7 @@ func errorPaths(t *testing.T, err error, prefix string) string {
 var providerTypes = map[string]reflect.Type{
 	aws.name:       reflect.TypeFor[machinev1beta1.AWSMachineProviderConfig](),
 	azure.name:     reflect.TypeFor[machinev1beta1.AzureMachineProviderSpec](),
+	gcp.name:       reflect.TypeFor[machinev1beta1.GCPMachineProviderSpec](),
 	openStack.name: reflect.TypeFor[machinev1alpha1.OpenstackProviderSpec](),
 }
 
@@ -93,6 +94,7 @@ func TestEveryProviderFieldIsMappedOrReported(t *testing.T) {
 			`securityProfile: {settings: {securityType: TrustedLaunch}}, diagnostics: {boot: {storageAccountType: CustomerManaged}}`,
 			`securityProfile: {settings: {securityType: ConfidentialVM}}`,
 		},
+		gcp.name:       {`disks: [{` + gcpBootDisk + `, ` + gcpKey + `}]`},
 		openStack.name: {`rootVolume: {diskSize: 1}, networks: [{uuid: $A, subnets: [{filter: {name: s}}]}], additionalBlockDevices: [{sizeGiB: 1}]`},
 	}
 	// These lie inside something that is reported whole, or say what the cluster decides.

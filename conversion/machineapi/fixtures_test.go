@@ -31,6 +31,8 @@ type fixture struct {
 	name, templateAPI, templateKind string
 	cluster                         machineapi.Cluster
 	providerSpec, machineSpec       string
+	// nativeSet is what a Cluster API set needs beyond the usual.
+	nativeSet string
 }
 
 var (
@@ -57,7 +59,15 @@ var (
  networks: [{filter: {name: nodes}}]`,
 		machineSpec: `flavor: large, image: {filter: {name: rhcos}}, ports: [{network: {filter: {name: nodes}}}]`,
 	}
-	fixtures = []fixture{aws, azure, openStack}
+	gcp = fixture{
+		name: "GCP", templateAPI: "v1beta1", templateKind: "GCPMachineTemplate",
+		cluster: clusterOn(configv1.PlatformStatus{Type: "GCP", GCP: &configv1.GCPPlatformStatus{ProjectID: "shop", Region: "us-east1"}}),
+		providerSpec: `kind: GCPMachineProviderSpec, machineType: n2-standard-4, zone: us-east1-b, serviceAccounts: [{email: w@shop, scopes: [s]}],
+ disks: [{` + gcpBootDisk + `}]`,
+		machineSpec: `instanceType: n2-standard-4, image: projects/p/global/images/i, subnet: nodes, additionalNetworkTags: [demo-worker]`,
+		nativeSet:   `spec: {template: {spec: {failureDomain: us-east1-b}}}`,
+	}
+	fixtures = []fixture{aws, azure, gcp, openStack}
 )
 
 func clusterOn(platform configv1.PlatformStatus) machineapi.Cluster {
@@ -128,7 +138,7 @@ func (f fixture) native(t require.TestingT, machine, set string) (machineSet, te
 		metadata: {name: demo-a, namespace: openshift-cluster-api},
 		spec: {clusterName: demo, selector: {matchLabels: {cluster.x-k8s.io/set-name: demo-a}},
 			template: {metadata: {labels: {cluster.x-k8s.io/set-name: demo-a}}, spec: {clusterName: demo, bootstrap: {dataSecretName: worker-user-data},
-			infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, name: by-hand, kind: `+f.templateKind+`}}}}`), fields(t, set))}
+			infrastructureRef: {apiGroup: infrastructure.cluster.x-k8s.io, name: by-hand, kind: `+f.templateKind+`}}}}`), overlay(fields(t, f.nativeSet), fields(t, set)))}
 	template = &unstructured.Unstructured{Object: fields(t, `apiVersion: infrastructure.cluster.x-k8s.io/`+f.templateAPI+`, kind: `+f.templateKind+`,
 		metadata: {name: by-hand, namespace: openshift-cluster-api}`)}
 	require.NoError(t, unstructured.SetNestedField(template.Object, fields(t, f.machineSpec, machine), "spec", "template", "spec"))

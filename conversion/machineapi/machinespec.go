@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
+	capg "sigs.k8s.io/cluster-api-provider-gcp/api/v1beta1"
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 
 	"github.com/poolwright/poolwright/internal/jsonpath"
@@ -26,6 +27,7 @@ type MachineSpec struct {
 	AWS       *capa.AWSMachineSpec
 	Azure     *capz.AzureMachineSpec
 	OpenStack *capo.OpenStackMachineSpec
+	GCP       *capg.GCPMachineSpec
 
 	// FailureDomain is the zone, which Cluster API keeps on the Machine.
 	FailureDomain string

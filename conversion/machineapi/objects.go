@@ -25,7 +25,7 @@ import (
 type ClusterAPISet struct {
 	MachineSet *clusterv1.MachineSet
 	// Template points to the provider's own type, such as CAPA's v1beta2 AWSMachineTemplate,
-	// CAPZ's v1beta1 AzureMachineTemplate or CAPO's v1beta1 OpenStackMachineTemplate.
+	// or a v1beta1 AzureMachineTemplate, GCPMachineTemplate or OpenStackMachineTemplate.
 	Template machineset.Object
 }
 

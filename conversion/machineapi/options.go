@@ -17,6 +17,9 @@ type Cluster struct {
 	// the AzureCluster, and Machine API in each provider spec. Those that are given
 	// are checked towards Cluster API, and written towards Machine API.
 	AzureLocation, AzureVirtualNetwork, AzureLoadBalancer string
+	// GCPNetwork and GCPNetworkProjectID are the network's name and, for a shared VPC,
+	// its host project. Cluster API has them on the GCPCluster; they are used as Azure's are.
+	GCPNetwork, GCPNetworkProjectID string
 }
 
 // Options adjust a conversion. The zero value is the safest choice.

@@ -18,6 +18,7 @@ import (
 	"pgregory.net/rapid"
 	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
 	capz "sigs.k8s.io/cluster-api-provider-azure/api/v1beta1"
+	capg "sigs.k8s.io/cluster-api-provider-gcp/api/v1beta1"
 	capo "sigs.k8s.io/cluster-api-provider-openstack/api/v1beta1"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
@@ -37,6 +38,9 @@ var choices = map[string][]any{
 	"storageAccountURI": {"https://a"}, "storage.type": {"Local", "Volume"}, "sizeGiB": {1, 30}, "identity": {"None", "UserAssigned", "SystemAssigned"},
 	"capabilities": {"[switchdev]"}, "trusted": {"true", "false"}, "effect": {"NoSchedule", "NoExecute"},
 	"preDrain.name": {"drain", "example.com/drain"}, "preTerminate.name": {"one", "two"}, "owner": {"ops"},
+	"onHostMaintenance": {"Migrate", "Terminate"}, "restartPolicy": {"Always", "Never"}, "provisioningModel": {"Spot"}, "ipForwarding": {"Enabled", "Disabled"},
+	"integrityMonitoring": {"Enabled", "Disabled"}, "disks.type": {"pd-ssd", "pd-standard"}, "deviceType": {"pd-ssd", "local-ssd"}, ".zone": {"1", "us-east1-c"},
+	"kmsKeyName": {"projects/a/locations/b/keyRings/c/cryptoKeys/d"}, "keyType": {"Managed", "Supplied"}, "rawKey": {"a2V5"}, "rsaEncryptedKey": {"a2V5"},
 	"taints.key": {"a", "b", "node.kubernetes.io/unreachable"}, "taints.value": {"a", ""},
 }
 
@@ -174,6 +178,7 @@ func TestASetStillSelectsItsMachines(t *testing.T) {
 var machineTypes = map[string]reflect.Type{
 	aws.name:       reflect.TypeFor[capa.AWSMachineSpec](),
 	azure.name:     reflect.TypeFor[capz.AzureMachineSpec](),
+	gcp.name:       reflect.TypeFor[capg.GCPMachineSpec](),
 	openStack.name: reflect.TypeFor[capo.OpenStackMachineSpec](),
 }
 
@@ -229,7 +234,8 @@ func TestAnyEditWins(t *testing.T) {
 		}
 		for _, path := range rows.OfKind(f.templateKind).Canonical.Diff(spec, machineSpecOf(t, again.Template)) {
 			// An empty key name, and no identity, come back in their other spelling.
-			require.Regexp(t, `^(sshKeyName|identityRef)`, path)
+			// So do CAPG's default account, and what its GPUs imply.
+			require.Regexp(t, `^(sshKeyName|identityRef|serviceAccounts|guestAccelerators\[0\]\.type|onHostMaintenance)`, path)
 		}
 	})
 }

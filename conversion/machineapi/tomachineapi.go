@@ -71,7 +71,7 @@ func (c *converter) toMachineAPI(source ClusterAPISet, options Options) *machine
 	if saved[machineAPIVersion].IsZero() {
 		c.noteDifferences(c.machineSpecOf(source), specPath)
 	} else {
-		c.azureCluster = azureCluster{} // The original's values return instead.
+		c.azureCluster, c.gcpCluster = azureCluster{}, gcpCluster{} // The original's values return instead.
 	}
 	result := c.plainMachineAPI(source, options.Path)
 	if len(c.errs) > 0 {

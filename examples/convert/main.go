@@ -42,6 +42,8 @@ func run(args []string, s cli.Streams) error {
 	flags.StringVar(&cluster.AzureLocation, "location", "", "an Azure cluster's `region`")
 	flags.StringVar(&cluster.AzureVirtualNetwork, "vnet", "", "the `name` of an Azure cluster's virtual network")
 	flags.StringVar(&cluster.AzureLoadBalancer, "load-balancer", "", "the `name` of an Azure cluster's outbound load balancer")
+	flags.StringVar(&cluster.GCPNetwork, "network", "", "the `name` of a GCP cluster's network")
+	flags.StringVar(&cluster.GCPNetworkProjectID, "network-project", "", "the `ID` of the host project of a GCP cluster's shared VPC")
 	flags.BoolVar(&options.AllowLoss, "allow-loss", false, "convert even if machines would behave differently")
 	flags.BoolVar(&options.Unpaused, "unpaused", false, "print sets that start machines as soon as they are created")
 	flags.BoolVar(&options.OneWay, "one-way", false, "save nothing for the way back")

@@ -39,6 +39,15 @@ func (a arguments) lookUp(ctx context.Context, s cli.Streams, config *installcon
 		}
 		return func([]quota.Need) ([]quota.Limit, error) { return client.Limits(ctx, config.Azure.Region) }, err
 
+	case config.GCP != nil:
+		client, err := connectToGCP(ctx, a.endpoint)
+		if err == nil {
+			*config.GCP, err = client.Cluster(ctx, *config.GCP)
+		}
+		return func([]quota.Need) ([]quota.Limit, error) {
+			return client.Limits(ctx, config.GCP.ProjectID, config.GCP.Region)
+		}, err
+
 	case config.OpenStack != nil:
 		client, err := connectToOpenStack(ctx, a.cloud, a.endpoint)
 		if err == nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
@@ -16,9 +17,14 @@ import (
 	"github.com/gophercloud/gophercloud/v2/openstack/config"
 	"github.com/gophercloud/gophercloud/v2/openstack/config/clouds"
 	configv1 "github.com/openshift/api/config/v1"
+	"golang.org/x/oauth2"
+	compute "google.golang.org/api/compute/v1"
+	"google.golang.org/api/option"
+	serviceusage "google.golang.org/api/serviceusage/v1beta1"
 
 	"github.com/poolwright/poolwright/client/awsclient"
 	"github.com/poolwright/poolwright/client/azureclient"
+	"github.com/poolwright/poolwright/client/gcpclient"
 	"github.com/poolwright/poolwright/client/openstackclient"
 	"github.com/poolwright/poolwright/machineset/azure"
 )
@@ -71,6 +77,21 @@ type accessToken string
 
 func (t accessToken) GetToken(context.Context, policy.TokenRequestOptions) (azcore.AccessToken, error) {
 	return azcore.AccessToken{Token: string(t), ExpiresOn: time.Now().Add(time.Hour)}, nil
+}
+
+// connectToGCP gives the services an HTTP client, without which they would search for credentials.
+func connectToGCP(ctx context.Context, endpoint string) (client gcpclient.Client, err error) {
+	token := os.Getenv("CLOUDSDK_AUTH_ACCESS_TOKEN")
+	if token == "" {
+		return client, errors.New("set CLOUDSDK_AUTH_ACCESS_TOKEN; -h says how")
+	}
+	withToken := option.WithHTTPClient(oauth2.NewClient(ctx, oauth2.StaticTokenSource(&oauth2.Token{AccessToken: token})))
+	at := func(own string) string { return strings.TrimSuffix(cmp.Or(endpoint, own), "/") }
+	if client.Compute, err = compute.NewService(ctx, withToken, option.WithEndpoint(at("https://compute.googleapis.com")+"/compute/v1/")); err != nil {
+		return client, err
+	}
+	client.ServiceUsage, err = serviceusage.NewService(ctx, withToken, option.WithEndpoint(at("https://serviceusage.googleapis.com")+"/"))
+	return client, err
 }
 
 func connectToOpenStack(ctx context.Context, name, endpoint string) (openstackclient.Client, error) {

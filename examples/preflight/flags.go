@@ -35,7 +35,7 @@ func parseFlags(args []string, s cli.Streams) (given arguments, err error) {
 	given.facts = pools.AddFlags(flags)
 	flags.StringVar(&given.limits, "limits", "", "a `file` that lists limits as {quota, limit, inUse}")
 	flags.BoolVar(&given.online, "online", false, "ask the cloud for its facts, limits and usage")
-	flags.StringVar(&given.endpoint, "endpoint", "", "the `URL` to call in place of AWS's or Azure's own")
+	flags.StringVar(&given.endpoint, "endpoint", "", "the `URL` to call in place of AWS's, Azure's or Google's own")
 	flags.StringVar(&given.cloud, "cloud", "", "the OpenStack cloud's `name` in clouds.yaml")
 	flags.BoolVar(&given.strict, "strict", false, "exit 1 for an unknown outcome too")
 
@@ -68,6 +68,8 @@ func (a arguments) load(s cli.Streams) (pools.Install, error) {
 		infraID = &install.AWS.InfraID
 	case install.Azure != nil:
 		infraID = &install.Azure.InfraID
+	case install.GCP != nil:
+		infraID = &install.GCP.InfraID
 	default:
 		infraID = &install.OpenStack.InfraID
 	}

@@ -28,6 +28,7 @@ It contacts nothing without -online, and then only reads. Credentials come from:
   AWS        eval "$(aws configure export-credentials --format env)"
   Azure      export AZURE_ACCESS_TOKEN=$(az account get-access-token --query accessToken -o tsv)
              and -subscription
+  GCP        export CLOUDSDK_AUTH_ACCESS_TOKEN=$(gcloud auth print-access-token)
   OpenStack  the entry of clouds.yaml that -cloud or OS_CLOUD names`
 
 func main() { cli.Main(run) }

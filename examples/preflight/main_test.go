@@ -104,8 +104,26 @@ func TestAzureOnline(t *testing.T) {
 	assert.Contains(t, text, "standardDSv5Family: 56 needed, 8 in use, limit 50")
 }
 
+func TestGCPOnline(t *testing.T) {
+	replies := map[string]string{
+		"/compute/v1/projects/shop/zones":                         `"items": [{"name": "us-east1-b", "status": "UP"}]`,
+		"/compute/v1/projects/shop/zones/us-east1-b/machineTypes": `"items": [{"name": "n2-standard-4", "guestCpus": 4}]`,
+		"/compute/v1/projects/shop/regions/us-east1":              `"quotas": [{"metric": "N2_CPUS", "limit": 24}]`,
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		assert.Equal(t, "Bearer fake", r.Header.Get("Authorization"))
+		_, _ = fmt.Fprintf(w, "{%s}", replies[r.URL.Path])
+	}))
+	defer server.Close()
+	t.Setenv("CLOUDSDK_AUTH_ACCESS_TOKEN", "fake")
+
+	text, err := runWith(installConfig("gcp: {projectID: shop, region: us-east1}", ""), "-online -endpoint "+server.URL+" -image projects/p/global/images/coreos -")
+	assert.ErrorIs(t, err, verdict.ErrShort)
+	assert.Contains(t, text, "N2_CPUS: 28 needed, 0 in use, limit 24")
+}
+
 func TestBadInputCallsNothing(t *testing.T) {
-	for _, name := range []string{"AWS_ACCESS_KEY_ID", "AZURE_ACCESS_TOKEN", "OS_CLOUD"} {
+	for _, name := range []string{"AWS_ACCESS_KEY_ID", "AZURE_ACCESS_TOKEN", "CLOUDSDK_AUTH_ACCESS_TOKEN", "OS_CLOUD"} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("OS_CLIENT_CONFIG_FILE", write(t, "clouds: {}"))
@@ -122,6 +140,7 @@ func TestBadInputCallsNothing(t *testing.T) {
 		"pass -image":            {onAWS, "-zones eu-west-1a -"},
 		"set AWS_ACCESS_KEY_ID":  {onAWS, "-online -" + endpoint},
 		"set AZURE_ACCESS_TOKEN": {installConfig("azure: {region: eastus2}", ""), "-online -" + endpoint},
+		"set CLOUDSDK_AUTH":      {installConfig("gcp: {projectID: shop, region: us-east1}", ""), "-online -" + endpoint},
 		"pass -cloud":            {onOpenStack, "-online -"},
 		`cloud "lab" not found`:  {onOpenStack, "-online -cloud lab -"},
 	} {

@@ -4,6 +4,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/gce"
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -18,6 +19,8 @@ var GCP = register(Cloud{
 		Zone:         jsonpath.AnyOf("zone"),
 		Image:        jsonpath.AnyOf("disks[boot=true].image"),
 		ImageName:    jsonpath.AnyOf("disks[boot=true].image"),
+		Subnet:       jsonpath.AnyOf("networkInterfaces[0].subnetwork"),
+		Canonical:    gcpProviderSpecTable.Compile(),
 		Merge:        usualMerge,
 	},
 	Template: &Spec{
@@ -25,13 +28,81 @@ var GCP = register(Cloud{
 		InstanceType: jsonpath.AnyOf("instanceType"),
 		Image:        jsonpath.AnyOf("image"),
 		ImageName:    jsonpath.AnyOf("image"),
-		// Package bootimage named these templates before they had a table.
-		Canonical: canonical.Table{NotInNames: true}.Compile(),
-		Merge:     usualMerge,
+		Subnet:       jsonpath.AnyOf("subnet"),
+		Canonical:    gcpTemplateTable.Compile(),
+		Merge:        usualMerge,
 	},
-	ControlPlane: ControlPlaneDomains{Key: "gcp", Zone: jsonpath.AnyOf("zone")},
+	TemplateVersion: "v1beta1",
+	ControlPlane:    ControlPlaneDomains{Key: "gcp", Zone: jsonpath.AnyOf("zone")},
 	TypeArchitectures: []Pattern{
 		Matching(`^(t2a|c4a|n4a|a4x)-`, machineset.ARM64),
 		Matching(`^(custom|[a-z]\d+d?)-`, machineset.AMD64),
 	},
 })
+
+var gcpProviderSpecTable = canonical.Table{
+	Ignored:   envelope,
+	Unordered: []string{"tags", "targetPools", "gcpMetadata", "resourceManagerTags", "serviceAccounts[].scopes"},
+	Verbatim:  []string{"labels", "disks[].labels"},
+	Text:      []string{"resourceManagerTags[].parentID"},
+	Defaults: withGCPSecurityDefaults(map[string]any{
+		"credentialsSecret.name": "gcp-cloud-credentials",
+		"userDataSecret.name":    "worker-user-data",
+		"disks[].type":           gce.StandardDisk,
+		"gpus[].count":           int64(1),
+	}),
+	Finish: func(form map[string]any) {
+		forgetGCPUnshielding(form)
+		project, _ := form["projectID"].(string)
+		for _, disk := range objects(form["disks"]) {
+			if image, ok := disk["image"].(string); ok {
+				disk["image"] = gce.ImagePath(project, image)
+			}
+			encryption, _ := disk["encryptionKey"].(map[string]any)
+			key, _ := encryption["kmsKey"].(map[string]any)
+			forgetOwnProject(key, project)
+		}
+		for _, nic := range objects(form["networkInterfaces"]) {
+			forgetOwnProject(nic, project)
+		}
+	},
+}
+
+// gcpTemplateTable serves comparison alone: package bootimage named these templates before they had a table.
+var gcpTemplateTable = canonical.Table{
+	NotInNames: true,
+	Unordered:  []string{"additionalNetworkTags", "additionalMetadata", "resourceManagerTags", "serviceAccounts.scopes"},
+	Verbatim:   []string{"additionalLabels"},
+	Defaults: withGCPSecurityDefaults(map[string]any{
+		"ipForwarding":                 "Enabled",
+		"provisioningModel":            "Standard",
+		"rootDeviceType":               gce.StandardDisk,
+		"rootDeviceSize":               int64(gce.ClusterAPIDiskGiB),
+		"additionalDisks[].deviceType": gce.StandardDisk,
+		"additionalDisks[].size":       int64(gce.ClusterAPIDiskGiB),
+	}),
+}
+
+func withGCPSecurityDefaults(defaults map[string]any) map[string]any {
+	defaults["confidentialCompute"] = "Disabled"
+	defaults["shieldedInstanceConfig.secureBoot"] = "Disabled"
+	defaults["shieldedInstanceConfig.virtualizedTrustedPlatformModule"] = "Enabled"
+	defaults["shieldedInstanceConfig.integrityMonitoring"] = "Enabled"
+	return defaults
+}
+
+// forgetGCPUnshielding takes three Disabled for no setting: the provider writes
+// them into a live set whose image lacks UEFI.
+func forgetGCPUnshielding(form map[string]any) {
+	shielding, _ := form["shieldedInstanceConfig"].(map[string]any)
+	if len(shielding) == 2 && shielding["virtualizedTrustedPlatformModule"] == "Disabled" && shielding["integrityMonitoring"] == "Disabled" {
+		delete(form, "shieldedInstanceConfig")
+	}
+}
+
+// forgetOwnProject drops a reference's project if it is the machine's, which is the default.
+func forgetOwnProject(reference map[string]any, project string) {
+	if reference["projectID"] == project {
+		delete(reference, "projectID")
+	}
+}

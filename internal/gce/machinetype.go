@@ -17,7 +17,14 @@ const (
 	HyperdiskDisk = "hyperdisk-balanced"
 )
 
-// DiskTypes lists them.
+const (
+	// MaxDataDisks is how many disks a machine can have beside its boot disk.
+	MaxDataDisks = 127
+	// ClusterAPIDiskGiB is the size that CAPG gives a disk that states none.
+	ClusterAPIDiskGiB = 30
+)
+
+// DiskTypes lists the disk types that the Machine API webhook accepts.
 var DiskTypes = []string{StandardDisk, BalancedDisk, SSDDisk, HyperdiskDisk}
 
 var (

@@ -10,6 +10,9 @@ import (
 // URLPrefix turns a resource's path into its URL. Compute Engine takes either.
 const URLPrefix = "https://www.googleapis.com/compute/v1/"
 
+// CloudPlatformScope leaves it to a service account's roles what a machine may do.
+const CloudPlatformScope = "https://www.googleapis.com/auth/cloud-platform"
+
 // Names are held to these patterns before they go into a path, a filter or an address.
 const (
 	namePattern    = `[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?`

@@ -13,6 +13,7 @@ import (
 var clouds = map[configv1.PlatformType]*cloud{
 	configv1.AWSPlatformType:       &awsCloud,
 	configv1.AzurePlatformType:     &azureCloud,
+	configv1.GCPPlatformType:       &gcpCloud,
 	configv1.OpenStackPlatformType: &openStackCloud,
 }
 

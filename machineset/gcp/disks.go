@@ -19,7 +19,6 @@ const (
 	defaultDiskGiB = 128
 	minDiskGiB     = 16
 	maxDiskGiB     = 65536
-	maxDataDisks   = 127
 )
 
 // disks returns the boot disk, and then the data disks.
@@ -65,7 +64,7 @@ func (b *builder) validateDisks() {
 	if b.ControlPlane && b.pool.OSDisk.DiskType == gce.StandardDisk {
 		b.Advise(field.Invalid(boot.Child("diskType"), gce.StandardDisk, "is too slow for etcd; use "+b.machineType.DefaultDisk()))
 	}
-	if !b.Errs.AtMost(b.Platform, "dataDisks", len(b.pool.DataDisks), maxDataDisks) {
+	if !b.Errs.AtMost(b.Platform, "dataDisks", len(b.pool.DataDisks), gce.MaxDataDisks) {
 		return
 	}
 	for i, disk := range b.pool.DataDisks {

@@ -14,8 +14,6 @@ import (
 
 type providerSpec = machinev1beta1.GCPMachineProviderSpec
 
-const cloudPlatformScope = "https://www.googleapis.com/auth/cloud-platform"
-
 // sharedSpec is the provider spec without its zone. It shares memory with the
 // inputs, and leaves the package only as JSON.
 func (b *builder) sharedSpec() *providerSpec {
@@ -118,7 +116,7 @@ func (b *builder) serviceAccount() machinev1beta1.GCPServiceAccount {
 		Scopes: b.resources.Scopes,
 	}
 	if len(account.Scopes) == 0 {
-		account.Scopes = []string{cloudPlatformScope}
+		account.Scopes = []string{gce.CloudPlatformScope}
 		b.Unstated("serviceAccounts[0].scopes")
 	}
 	return account

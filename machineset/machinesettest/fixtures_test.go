@@ -19,6 +19,7 @@ import (
 
 var providers = map[string]machineset.ControlPlaneProvider{
 	"aws": machinesettest.AWS(), "azure": machinesettest.Azure(), "openstack": machinesettest.OpenStack(),
+	"gcp": machinesettest.GCP(),
 }
 
 // The places of the first zone's objects in what built returns.
@@ -104,6 +105,7 @@ func TestFixturesKeepTheirNamesAndSizes(t *testing.T) {
 	}{
 		"aws":       {"test-x7k2p-worker-us-east-1a", "m6i.xlarge", machinesettest.AWS().Cluster.InstanceTypes},
 		"azure":     {"test-x7k2p-worker-eastus1", "Standard_D4as_v5", machinesettest.Azure().Cluster.InstanceTypes},
+		"gcp":       {"test-x7k2p-worker-a", "n2-standard-4", machinesettest.GCP().Cluster.InstanceTypes},
 		"openstack": {"test-x7k2p-worker-0", "m1.xlarge", machinesettest.OpenStack().Cluster.InstanceTypes},
 	} {
 		result := build(t, machinesettest.Pool(), providers[cloud])
