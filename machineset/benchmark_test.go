@@ -8,6 +8,7 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/gcp"
+	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/openstack"
 )
 
@@ -38,6 +39,9 @@ func BenchmarkBuild(b *testing.B) {
 			Image:   machineset.Image{Name: "rhcos"},
 			Pool:    openstack.Pool{InstanceType: "m1.xlarge", Zones: []string{"az0", "az1", "az2"}},
 		}},
+		{"vsphere", machinesettest.VSphere()},
+		{"nutanix", machinesettest.Nutanix()},
+		{"ibmcloud", machinesettest.IBMCloud()},
 	} {
 		b.Run(cloud.name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -19,8 +19,11 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/gcp"
+	"github.com/poolwright/poolwright/machineset/ibmcloud"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
+	"github.com/poolwright/poolwright/machineset/nutanix"
 	"github.com/poolwright/poolwright/machineset/openstack"
+	"github.com/poolwright/poolwright/machineset/vsphere"
 )
 
 func snapshot(t require.TestingT, values ...any) string {
@@ -91,7 +94,14 @@ func TestGarbageGivesObjectsOrFieldErrors(t *testing.T) {
 		spoil(t, filler, &onOpenStack.Cluster, &onOpenStack.Pool, &onOpenStack.Image)
 		onGCP := randomGCP(t)
 		spoil(t, filler, &onGCP.Cluster, &onGCP.Pool, &onGCP.Image)
-		for _, provider := range []machineset.ControlPlaneProvider{onAWS, onAzure, onOpenStack, onGCP, aws.Provider{}, azure.Provider{}, openstack.Provider{}} {
+		onVSphere, onNutanix, onIBMCloud := randomVSphere(t), randomNutanix(t), randomIBMCloud(t)
+		spoil(t, filler, &onVSphere.Cluster, &onVSphere.Pool, &onVSphere.Image)
+		spoil(t, filler, &onNutanix.Cluster, &onNutanix.Pool, &onNutanix.Image)
+		spoil(t, filler, &onIBMCloud.Cluster, &onIBMCloud.Pool, &onIBMCloud.Image)
+		for _, provider := range []machineset.ControlPlaneProvider{
+			onAWS, onAzure, onOpenStack, onGCP, onVSphere, onNutanix, onIBMCloud,
+			aws.Provider{}, azure.Provider{}, openstack.Provider{}, vsphere.Provider{}, nutanix.Provider{}, ibmcloud.Provider{},
+		} {
 			result, err := machineset.Build(machineset.Pool{Name: "w"}, provider, machineset.Options{})
 			objectsOrErrors(t, result.Objects(), err)
 			plane, err := machineset.BuildControlPlane(machineset.Pool{}, provider, machineset.Options{})
@@ -143,6 +153,15 @@ func learn(like machineset.Provider, live []machinev1beta1.MachineSet) (machines
 	case azure.Provider:
 		learned, err := azure.Learn(live)
 		return learned.Pool, learned.Provider, learned.Dropped, err
+	case vsphere.Provider:
+		learned, err := vsphere.Learn(live)
+		return learned.Pool, learned.Provider, learned.Dropped, err
+	case nutanix.Provider:
+		learned, err := nutanix.Learn(live)
+		return learned.Pool, learned.Provider, learned.Dropped, err
+	case ibmcloud.Provider:
+		learned, err := ibmcloud.Learn(live)
+		return learned.Pool, learned.Provider, learned.Dropped, err
 	case gcp.Provider:
 		learned, err := gcp.Learn(live)
 		return learned.Pool, learned.Provider, learned.Dropped, err
@@ -153,7 +172,10 @@ func learn(like machineset.Provider, live []machinev1beta1.MachineSet) (machines
 }
 
 func FuzzLearn(f *testing.F) {
-	providers := []machineset.Provider{machinesettest.AWS(), machinesettest.Azure(), machinesettest.GCP(), machinesettest.OpenStack()}
+	providers := []machineset.Provider{
+		machinesettest.AWS(), machinesettest.Azure(), machinesettest.GCP(), machinesettest.OpenStack(),
+		machinesettest.VSphere(), machinesettest.Nutanix(), machinesettest.IBMCloud(),
+	}
 	var models []machinev1beta1.MachineSet
 	for _, provider := range providers {
 		result, err := machineset.Build(machinesettest.Pool(), provider, machineset.Options{})

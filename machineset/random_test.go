@@ -3,15 +3,21 @@ package machineset_test
 import (
 	"strconv"
 
+	machinev1 "github.com/openshift/api/machine/v1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"pgregory.net/rapid"
 
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/gcp"
+	"github.com/poolwright/poolwright/machineset/ibmcloud"
+	"github.com/poolwright/poolwright/machineset/machinesettest"
+	"github.com/poolwright/poolwright/machineset/nutanix"
 	"github.com/poolwright/poolwright/machineset/openstack"
+	"github.com/poolwright/poolwright/machineset/vsphere"
 	"github.com/poolwright/poolwright/servergroup"
 )
 
@@ -160,8 +166,77 @@ func randomGCP(t *rapid.T) gcp.Provider {
 	return p
 }
 
+func randomVSphere(t *rapid.T) vsphere.Provider {
+	p := machinesettest.VSphere()
+	p.Cluster.InfraID = infraID.Draw(t, "infraID")
+	p.Pool = vsphere.Pool{
+		CPUs:      pick[int32](t, "cpus", 0, 8),
+		MemoryMiB: pick[int64](t, "memory", 0, 65536),
+		Zones:     some(t, "zones", 0, "east-1", "east-2", "east-3"),
+		Template:  pick(t, "template", "", "/dc1/vm/golden"),
+		DataDisks: some(t, "dataDisks", 0, machinev1beta1.VSphereDisk{Name: "a", SizeGiB: 8}, machinev1beta1.VSphereDisk{Name: "b", SizeGiB: 16, ProvisioningMode: "Thin"}),
+		NetworkDevices: pick(t, "devices", nil, []vsphere.NetworkDevice{
+			{AddressesFromPools: []machinev1beta1.AddressesFromPool{{Group: "ipam.example.com", Resource: "Pool", Name: "lab"}}}, {NetworkName: "storage"},
+		}),
+	}
+	for i := range p.Cluster.FailureDomains {
+		topology := &p.Cluster.FailureDomains[i].Topology
+		topology.Folder = pick(t, "folder", "", "/dc1/vm/own")
+		topology.TagIDs = pick(t, "tags", nil, []string{"urn:vmomi:InventoryServiceTag:" + uuid.Draw(t, "tag") + ":GLOBAL"})
+	}
+	return p
+}
+
+func randomNutanix(t *rapid.T) nutanix.Provider {
+	p := machinesettest.Nutanix()
+	p.Cluster.InfraID, p.Image = infraID.Draw(t, "infraID"), pick(t, "image", machineset.Image{}, machineset.Image{Name: "golden"}, machineset.Image{ID: "1d"})
+	p.Pool = nutanix.Pool{
+		Sockets:        pick[int32](t, "sockets", 0, 2),
+		MemoryMiB:      pick[int64](t, "memory", 0, 10000),
+		FailureDomains: some(t, "domains", 0, "pe-1", "pe-2", "pe-3"),
+		Project:        pick(t, "project", nil, new(nutanix.ByName("lab"))),
+		Categories:     pick(t, "categories", nil, []machinev1.NutanixCategory{{Key: "team", Value: "ml"}}),
+		GPUs:           pick(t, "gpus", nil, []machinev1.NutanixGPU{{Type: "DeviceID", DeviceID: new(int32(8757))}}),
+	}
+	if len(p.Pool.FailureDomains) > 0 && rapid.Bool().Draw(t, "dataDisk") {
+		p.Pool.DataDisks = []nutanix.DataDisk{{DiskSize: resource.MustParse("8Gi"), DataSourceImage: &nutanix.StorageReference{ReferenceName: "data"}}}
+		for i := range p.Cluster.FailureDomains {
+			p.Cluster.FailureDomains[i].DataSourceImages = []nutanix.StorageReference{{ReferenceName: "data", UUID: pick(t, "source", "a", "b")}}
+		}
+	}
+	return p
+}
+
+func randomIBMCloud(t *rapid.T) ibmcloud.Provider {
+	p := machinesettest.IBMCloud()
+	p.Cluster.InfraID = infraID.Draw(t, "infraID")
+	p.Pool = ibmcloud.Pool{
+		InstanceType: pick(t, "type", "", "mx2-8x64"),
+		Zones:        some(t, "zones", 0, p.Cluster.Zones...),
+		BootVolume:   pick(t, "volume", ibmcloud.BootVolume{}, ibmcloud.BootVolume{Profile: "sdp", SizeGiB: 200, IOPS: 6000}),
+	}
+	if rapid.Bool().Draw(t, "ownVPC") {
+		p.Cluster.VPC, p.Cluster.NetworkResourceGroup = "own", "network"
+		for _, zone := range p.Cluster.Zones {
+			p.Cluster.Compute.Subnets = append(p.Cluster.Compute.Subnets, ibmcloud.Subnet{Name: "in-" + zone, Zone: zone})
+		}
+	}
+	if p.Pool.InstanceType != "" && rapid.Bool().Draw(t, "hosts") {
+		for _, zone := range p.Pool.Zones {
+			p.Pool.DedicatedHosts = append(p.Pool.DedicatedHosts, ibmcloud.DedicatedHost{Name: "host-in-" + zone})
+		}
+	}
+	return p
+}
+
 func randomProvider(t *rapid.T) machineset.ControlPlaneProvider {
-	switch pick(t, "cloud", "aws", "azure", "gcp", "openstack") {
+	switch pick(t, "cloud", "aws", "azure", "gcp", "openstack", "vsphere", "nutanix", "ibmcloud") {
+	case "vsphere":
+		return randomVSphere(t)
+	case "nutanix":
+		return randomNutanix(t)
+	case "ibmcloud":
+		return randomIBMCloud(t)
 	case "aws":
 		return randomAWS(t)
 	case "azure":
