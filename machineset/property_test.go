@@ -188,7 +188,8 @@ func FuzzLearn(f *testing.F) {
 			set := models[i].DeepCopy()
 			set.Spec.Template.Spec.ProviderSpec.Value.Raw = providerSpec
 			if pool, provider, _, err := learn(like, []machinev1beta1.MachineSet{*set, models[i]}); err == nil {
-				assert.NotEmpty(t, build(t, pool, provider).Sets)
+				_, err = machineset.Build(pool, provider, machineset.Options{Running: true, Lenient: true})
+				assert.NoError(t, err)
 			}
 		}
 	})

@@ -22,16 +22,6 @@ type SetNames struct {
 	ByFailureDomain map[string]string `json:"byFailureDomain"`
 }
 
-// LivePool is a pool that a cluster's MachineSets make up, as each cloud's Pools lists it.
-type LivePool struct {
-	// Name is what that cloud's LearnPool takes.
-	Name string
-	// Sets are the names of its MachineSets, sorted.
-	Sets []string
-	// Replicas is the sum of theirs.
-	Replicas int32
-}
-
 // Name returns the name that is kept for a pool's set in a failure domain, or "" if there is none.
 func (n *SetNames) Name(pool string, domain FailureDomain) string {
 	if n == nil || n.Pool != pool {

@@ -8,18 +8,18 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
+	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/internal/providerspec"
 	"github.com/poolwright/poolwright/machineset"
 )
-
-const hivePoolLabel = "hive.openshift.io/machine-pool"
 
 var specPath = field.NewPath("spec", "template", "spec", "providerSpec", "value")
 
@@ -29,8 +29,6 @@ type Domain struct {
 	Key string
 	// NameSuffix is how the installer would end the set's name, apart from an index.
 	NameSuffix string
-	// Architecture is what the name of the set's instance type shows, if anything.
-	Architecture machineset.Architecture
 }
 
 // Set is a live MachineSet with its provider spec decoded. It shares no memory with the caller's.
@@ -81,9 +79,10 @@ func Read[Spec any](sets []machinev1beta1.MachineSet, kind string, domainOf func
 		}
 		replicas += int64(set.Replicas)
 	}
-	live.Pool = poolOf(live.Model.Object.DeepCopy(), live.Model.Domain)
-	live.Pool.Name, live.Pool.Replicas = live.Model.pool, new(Int32(replicas))
-	return live, nil
+	architecture, err := live.architecture()
+	live.Pool = poolOf(live.Model.Object.DeepCopy())
+	live.Pool.Name, live.Pool.Architecture, live.Pool.Replicas = live.Model.pool, architecture, new(Int32(replicas))
+	return live, err
 }
 
 func (c Cluster[Spec]) read(object *machinev1beta1.MachineSet) (Set[Spec], error) {
@@ -101,7 +100,7 @@ func (c Cluster[Spec]) read(object *machinev1beta1.MachineSet) (Set[Spec], error
 		return set, machineset.FieldErrors(errs)
 	}
 	set.Domain = c.domainOf(set.Spec)
-	set.pool = cmp.Or(object.Labels[machineset.PoolLabel], object.Labels[hivePoolLabel], poolInName(object.Name, c.InfraID, set.Domain.NameSuffix))
+	set.pool = cmp.Or(poolInLabels(object), poolInName(object.Name, c.InfraID, set.Domain.NameSuffix))
 	return set, nil
 }
 
@@ -109,39 +108,51 @@ func infraID(set *machinev1beta1.MachineSet) string {
 	return cmp.Or(set.Spec.Selector.MatchLabels[names.ClusterLabel], set.Labels[names.ClusterLabel], set.Spec.Template.Labels[names.ClusterLabel])
 }
 
-// poolInName undoes infraID-pool-suffix-index, where the last two parts are optional.
-func poolInName(name, infraID, suffix string) string {
-	name = strings.TrimPrefix(name, infraID+"-")
-	// A suffix can be one letter, so it must be a whole word, and the last.
-	if end := strings.LastIndex(name+"-", "-"+suffix+"-"); end >= 0 && suffix != "" {
-		return name[:end]
+// architecture weighs the evidence of all the pool's sets. With none, they are amd64.
+func (c Cluster[Spec]) architecture() (machineset.Architecture, error) {
+	var found machineset.Architecture
+	for _, member := range c.Members {
+		shown, err := cloud.OfKind(c.kind).Architecture(cloud.Evidence{Annotations: member.Object.Annotations, Spec: specOf(member.Object)})
+		if err != nil {
+			return "", fmt.Errorf("MachineSet %q cannot be used: %w", member.Object.Name, err)
+		}
+		if found = cmp.Or(found, shown); shown != "" && shown != found {
+			return "", fmt.Errorf("MachineSet %q is %s, but the rest of pool %q is %s; leave it out", member.Object.Name, shown, member.pool, found)
+		}
 	}
-	if pool, found := strings.CutSuffix(strings.TrimRight(name, "0123456789"), "-"); found && suffix == "" {
-		return pool
-	}
-	return names.Fit(name, names.MaxLabelValue)
+	return cmp.Or(found, machineset.AMD64), nil
 }
 
-func poolOf(set *machinev1beta1.MachineSet, domain Domain) machineset.Pool {
+var userDataSecret = jsonpath.Keys("userDataSecret", "name").AnyCase()
+
+func poolOf(set *machinev1beta1.MachineSet) machineset.Pool {
 	template := set.Spec.Template
-	architecture, err := machineset.ParseArchitecture(names.CapacityArchitecture(set.Annotations))
-	if err != nil {
-		architecture = cmp.Or(domain.Architecture, machineset.AMD64)
-	}
 	pool := machineset.Pool{
-		Role:         template.Labels[names.RoleLabel],
-		Architecture: architecture,
-		OSStream:     cmp.Or(template.Labels[names.OSStreamLabel], set.Labels[names.OSStreamLabel]),
-		NodeLabels:   template.Spec.Labels,
-		Taints:       template.Spec.Taints,
+		Role:       template.Labels[names.RoleLabel],
+		OSStream:   cmp.Or(template.Labels[names.OSStreamLabel], set.Labels[names.OSStreamLabel]),
+		NodeLabels: template.Spec.Labels,
+		Deletion:   machineset.Deletion{Order: machineset.DeletionOrder(set.Spec.DeletePolicy)},
+	}
+	for _, taint := range template.Spec.Taints {
+		if !slices.ContainsFunc(pool.Taints, func(earlier corev1.Taint) bool { return earlier.MatchTaint(&taint) }) {
+			pool.Taints = append(pool.Taints, taint)
+		}
 	}
 	for key, value := range template.Labels {
-		if !names.IsGeneratedLabel(key) {
+		if key == names.OSLabel && value == string(machineset.Windows) {
+			pool.OperatingSystem = machineset.Windows
+		} else if !names.IsGeneratedLabel(key) {
 			pool.MachineLabels = With(pool.MachineLabels, key, value)
 		}
 	}
+	if secret := userDataSecret.Text(specOf(set)); pool.OperatingSystem == machineset.Windows && secret != names.WindowsUserData {
+		pool.UserDataSecret = secret // a Windows pool does not take the cluster's
+	}
 	return pool
 }
+
+// Windows says that the pool's machines run Windows.
+func (c Cluster[Spec]) Windows() bool { return c.Pool.OperatingSystem == machineset.Windows }
 
 // With sets a key in a map that may be nil.
 func With(m map[string]string, key, value string) map[string]string {

@@ -59,7 +59,7 @@ items:
             kind: AWSMachineProviderConfig
             ami: {id: ami-0123456789abcdef0}
             instanceType: m5.large
-            keyName: operations
+            networkInterfaceType: EFA
             placement: {region: eu-west-1, availabilityZone: eu-west-1a}
             subnet: {id: subnet-0a1b2c3d}
             securityGroups: [{id: sg-0a1b2c3d}]
@@ -70,7 +70,7 @@ items:
             userDataSecret: {name: worker-user-data}
 `
 
-// A new pool like the workers, but with GPUs.
+// A new pool like that of one set, but with GPUs.
 func ExampleLearn() {
 	var live machinev1beta1.MachineSetList
 	if err := yaml.Unmarshal([]byte(liveSets), &live); err != nil {
@@ -89,5 +89,5 @@ func ExampleLearn() {
 	fmt.Println("not carried:", like.Dropped)
 	// Output:
 	// old-9fk2c-gpu-eu-west-1a g5.2xlarge
-	// not carried: [spec.template.spec.providerSpec.value.keyName]
+	// not carried: [spec.template.spec.providerSpec.value.networkInterfaceType]
 }

@@ -2,7 +2,6 @@ package aws
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -77,20 +76,5 @@ func (b *builder) checkEdgeDefaults(zones []string) {
 		if !slices.ContainsFunc(candidates, func(name string) bool { return placement.Offers(offered, name) }) {
 			b.RestrictZone(zone, field.Required(b.Platform.Child("type"), zone+" offers none of "+strings.Join(candidates, ", ")+"; name a type that it does offer"))
 		}
-	}
-}
-
-// typeName has a series, a generation and attributes, as in m, 6 and gd.
-var typeName = regexp.MustCompile(`^([a-z]+)[0-9]+([a-z]*)(-[a-z0-9]+)?\.`)
-
-// architectureByName knows Graviton types by their g. It is empty for a name that does not tell.
-func architectureByName(instanceType string) machineset.Architecture {
-	switch parts := typeName.FindStringSubmatch(instanceType); {
-	case parts == nil || parts[1] == "mac":
-		return ""
-	case parts[1] == "a" || strings.HasPrefix(parts[2], "g"):
-		return machineset.ARM64
-	default:
-		return machineset.AMD64
 	}
 }

@@ -2,6 +2,7 @@ package aws
 
 import (
 	"slices"
+	"strings"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/poolwright/poolwright/internal/learn"
 	"github.com/poolwright/poolwright/internal/providerspec"
+	"github.com/poolwright/poolwright/internal/refusal"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -20,17 +22,19 @@ type Learned struct {
 	Dropped []string
 }
 
-type liveSet = learn.Set[machinev1beta1.AWSMachineProviderConfig]
+type liveSet = learn.Set[providerSpec]
 
 // Learn reads a pool from a cluster's live MachineSets, for making "one like this,
 // but with another instance type". The first set is the model. The others of its
 // pool add their zones and replicas, and those of other pools add their subnets,
-// if these are as private or public as the model's. A set that does not state its
-// architecture has the one that its instance type's name shows, or else amd64.
+// if these are as private or public as the model's.
+//
+// To choose the pool by name, call platform.LearnPool. A pool that breaks the
+// installer's advice builds only with machineset.Options.Lenient.
 func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
-	live, err := learn.Read(sets, providerspec.AWSKind, func(spec *machinev1beta1.AWSMachineProviderConfig) learn.Domain {
+	live, err := learn.Read(sets, providerspec.AWSKind, func(spec *providerSpec) learn.Domain {
 		zone := spec.Placement.AvailabilityZone
-		return learn.Domain{Key: zone, NameSuffix: zone, Architecture: architectureByName(spec.InstanceType)}
+		return learn.Domain{Key: zone, NameSuffix: zone}
 	})
 	if err != nil {
 		return Learned{}, err
@@ -40,6 +44,9 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 		Cluster: learnCluster(live),
 		Image:   machineset.Image{ID: ptr.Deref(model.AMI.ID, ""), Name: filteredName(model.AMI), Architecture: live.Pool.Architecture},
 		Pool:    learnPool(model),
+	}
+	if live.Windows() {
+		provider.Pool.AMIID, provider.Cluster.Compute.UserDataSecret = provider.Image.ID, ""
 	}
 	provider.Pool.Edge = zoneOf(live.Model).IsEdge()
 	if provider.Pool.Edge {
@@ -51,14 +58,14 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 		provider.Pool.Zones = append(provider.Pool.Zones, member.Domain.Key)
 		learnHost(&provider, member.Spec)
 	}
-	dropped, err := live.Dropped(provider)
+	dropped, err := live.Finish(provider)
 	if err != nil {
 		return Learned{}, err
 	}
 	return Learned{Pool: live.Pool, Provider: provider, Dropped: dropped}, nil
 }
 
-func learnCluster(live learn.Cluster[machinev1beta1.AWSMachineProviderConfig]) Cluster {
+func learnCluster(live learn.Cluster[providerSpec]) Cluster {
 	model := live.Model.Spec
 	cluster := Cluster{
 		InfraID:           live.InfraID,
@@ -101,7 +108,10 @@ func zoneOf(set liveSet) Zone {
 	labels := set.Object.Spec.Template.Spec.Labels
 	zone := Zone{Name: set.Domain.Key, Type: ZoneType(labels[zoneTypeLabel]), Group: labels[zoneGroupLabel], Parent: labels[parentZoneLabel]}
 	if !zone.IsEdge() {
-		return Zone{Name: zone.Name}
+		zone = Zone{Name: zone.Name}
+	}
+	if zone.Type == "" && zone.mayBeEdge() {
+		zone.Type = AvailabilityZone // ordinary workers run there already, by someone's choice
 	}
 	return zone
 }
@@ -116,14 +126,15 @@ func forgetEdgeMarks(pool *machineset.Pool) {
 	})
 }
 
-func learnPool(spec *machinev1beta1.AWSMachineProviderConfig) Pool {
+func learnPool(spec *providerSpec) Pool {
 	pool := Pool{
 		InstanceType:      spec.InstanceType,
-		RootVolume:        learnRootVolume(spec.BlockDevices),
+		KeyName:           ptr.Deref(spec.KeyName, ""),
 		MetadataService:   spec.MetadataServiceOptions,
 		CPUOptions:        spec.CPUOptions,
 		SpotMarketOptions: spec.SpotMarketOptions,
 	}
+	pool.RootVolume, pool.DataVolumes = learnVolumes(spec.BlockDevices)
 	if spec.MarketType == machinev1beta1.MarketTypeSpot && pool.SpotMarketOptions == nil {
 		pool.SpotMarketOptions = &machinev1beta1.SpotMarketOptions{}
 	}
@@ -141,25 +152,42 @@ func learnPool(spec *machinev1beta1.AWSMachineProviderConfig) Pool {
 	return pool
 }
 
-func learnRootVolume(devices []machinev1beta1.BlockDeviceMappingSpec) RootVolume {
+// learnVolumes passes over instance stores, and data volumes that take their size from the AMI.
+func learnVolumes(devices []machinev1beta1.BlockDeviceMappingSpec) (root RootVolume, data []DataVolume) {
 	for _, device := range devices {
-		if ebs := device.EBS; ebs != nil && ptr.Deref(device.DeviceName, "") == "" {
-			volume := RootVolume{
-				Type:          ptr.Deref(ebs.VolumeType, ""),
-				SizeGiB:       learn.Int32(ptr.Deref(ebs.VolumeSize, 0)),
-				ThroughputMiB: ptr.Deref(ebs.ThroughputMib, 0),
-				KMSKeyARN:     ptr.Deref(ebs.KMSKey.ARN, ""),
-			}
-			if takesIOPS(volume.Type) {
-				volume.IOPS = learn.Int32(ptr.Deref(ebs.Iops, 0))
-			}
-			return volume
+		if device.EBS == nil {
+			continue
+		}
+		switch v := learnVolume(device.EBS); {
+		case refusal.IsRootDevice(device):
+			root = RootVolume{Type: v.Type, SizeGiB: v.SizeGiB, IOPS: v.IOPS, ThroughputMiB: v.ThroughputMiB, KMSKeyARN: v.KMSKeyARN, KMSKeyID: v.KMSKeyID}
+		case v.SizeGiB > 0:
+			v.DeviceName = *device.DeviceName
+			data = append(data, v)
 		}
 	}
-	return RootVolume{}
+	return root, data
 }
 
-func learnHost(provider *Provider, spec *machinev1beta1.AWSMachineProviderConfig) {
+// learnVolume leaves out the values that Machine API ignores.
+func learnVolume(ebs *machinev1beta1.EBSBlockDeviceSpec) DataVolume {
+	volume := DataVolume{Type: ptr.Deref(ebs.VolumeType, ""), SizeGiB: learn.Int32(ptr.Deref(ebs.VolumeSize, 0)), KMSKeyID: ptr.Deref(ebs.KMSKey.ID, "")}
+	if takesIOPS(volume.Type) {
+		volume.IOPS = learn.Int32(ptr.Deref(ebs.Iops, 0))
+	}
+	if volume.Type == "gp3" {
+		volume.ThroughputMiB = ptr.Deref(ebs.ThroughputMib, 0)
+	}
+	if volume.KMSKeyID == "" {
+		volume.KMSKeyARN = ptr.Deref(ebs.KMSKey.ARN, "")
+	}
+	if volume.KMSKeyID == "" && volume.KMSKeyARN == "" && !ptr.Deref(ebs.Encrypted, true) {
+		volume.Encrypted = new(false)
+	}
+	return volume
+}
+
+func learnHost(provider *Provider, spec *providerSpec) {
 	host := spec.Placement.Host
 	if host == nil || host.DedicatedHost == nil || host.DedicatedHost.ID == "" {
 		return
@@ -171,10 +199,16 @@ func learnHost(provider *Provider, spec *machinev1beta1.AWSMachineProviderConfig
 	provider.Cluster.Hosts = append(provider.Cluster.Hosts, Host{ID: host.DedicatedHost.ID, Zone: spec.Placement.AvailabilityZone})
 }
 
-// filteredName is the name in a reference that is nothing but a filter on one Name tag.
+var filterUnescaper = strings.NewReplacer(`\\`, `\`, `\*`, `*`, `\?`, `?`)
+
+// filteredName is the name in a reference that is nothing but a filter on one Name tag, and no pattern.
 func filteredName(reference machinev1beta1.AWSResourceReference) string {
-	if filters := reference.Filters; len(filters) == 1 && filters[0].Name == "tag:Name" && len(filters[0].Values) == 1 {
-		return filters[0].Values[0]
+	filters := reference.Filters
+	if len(filters) != 1 || filters[0].Name != "tag:Name" || len(filters[0].Values) != 1 {
+		return ""
+	}
+	if name := filterUnescaper.Replace(filters[0].Values[0]); filterEscaper.Replace(name) == filters[0].Values[0] {
+		return name
 	}
 	return ""
 }

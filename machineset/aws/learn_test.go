@@ -81,12 +81,69 @@ func TestLearnKeepsAPrivatePoolOutOfPublicSubnets(t *testing.T) {
 func TestLearnReportsWhatItCannotCarry(t *testing.T) {
 	sets := installed(t)
 	raw := &sets[1].Spec.Template.Spec.ProviderSpec.Value.Raw
-	*raw = bytes.Replace(*raw, []byte(`"apiVersion":"machine.openshift.io/v1beta1"`), []byte(`"apiVersion":"awsproviderconfig.openshift.io/v1beta1","keyName":"ops","future":1`), 1)
-	sets[0].Spec.DeletePolicy = "Oldest"
+	*raw = bytes.Replace(*raw, []byte(`"apiVersion":"machine.openshift.io/v1beta1"`), []byte(`"apiVersion":"awsproviderconfig.openshift.io/v1beta1","networkInterfaceType":"EFA","future":1`), 1)
+	sets[0].Spec.MinReadySeconds = 10
 
 	learned, err := aws.Learn(sets)
 	require.NoError(t, err)
-	assert.Equal(t, []string{"spec.deletePolicy", "spec.template.spec.providerSpec.value.future", "spec.template.spec.providerSpec.value.keyName"}, learned.Dropped)
+	assert.Equal(t, []string{"spec.minReadySeconds", "spec.template.spec.providerSpec.value.future", "spec.template.spec.providerSpec.value.networkInterfaceType"}, learned.Dropped)
+}
+
+func TestLearnCarriesDisksKeysAndTheOrderOfDeletion(t *testing.T) {
+	pool := aws.Pool{
+		InstanceType: "m5.xlarge", Zones: []string{zoneA}, KeyName: "ops",
+		RootVolume: aws.RootVolume{Type: "gp2", SizeGiB: 300, KMSKeyID: "root"},
+		DataVolumes: []aws.DataVolume{
+			{DeviceName: "/dev/sdb", Type: "gp3", SizeGiB: 400, IOPS: 4000, ThroughputMiB: 250, KMSKeyARN: "arn:data"},
+			{DeviceName: "/dev/sdc", Type: "st1", SizeGiB: 500, Encrypted: new(false)},
+		},
+	}
+	sets := fieldtest.Live(build(t, machineset.Pool{Name: "db", Deletion: machineset.Deletion{Order: machineset.DeleteOldest}}, provider(pool)))
+	learned, err := aws.Learn(sets)
+	require.NoError(t, err)
+	assert.Empty(t, learned.Dropped)
+	assert.Equal(t, pool, learned.Provider.Pool)
+
+	raw := &sets[0].Spec.Template.Spec.ProviderSpec.Value.Raw
+	*raw = bytes.Replace(*raw, []byte(`[{"ebs"`), []byte(`[{"deviceName":"/dev/xvda","ebs"`), 1)
+	learned, err = aws.Learn(sets)
+	require.NoError(t, err)
+	assert.Equal(t, pool, learned.Provider.Pool, "the root device may have its name")
+}
+
+func TestLearnDoesNotReportWhatControllersWrite(t *testing.T) {
+	const labels, most = "capacity.cluster-autoscaler.kubernetes.io/labels", "machine.openshift.io/cluster-api-autoscaler-node-group-max-size"
+	sets := installed(t)
+	sets[0].Annotations = map[string]string{
+		"machine.openshift.io/vCPU": "4", "capacity.cluster-autoscaler.kubernetes.io/memory": "17179869184", labels: "kubernetes.io/arch=amd64",
+		most: "4", "autoscaling.openshift.io/machineautoscaler": "openshift-machine-api/workers",
+	}
+	learned, err := aws.Learn(sets)
+	require.NoError(t, err)
+	assert.Empty(t, learned.Dropped)
+
+	sets[0].Annotations = map[string]string{most: "4", labels: "kubernetes.io/arch=amd64,team=ml"}
+	learned, err = aws.Learn(sets)
+	require.NoError(t, err)
+	assert.Len(t, learned.Dropped, 2, "a person wrote these")
+}
+
+func TestLearnRefusesToGuessAnArchitecture(t *testing.T) {
+	sets := installed(t)
+	sets[1].Annotations = map[string]string{"capacity.cluster-autoscaler.kubernetes.io/labels": "kubernetes.io/arch=arm64"}
+	_, err := aws.Learn(sets)
+	require.ErrorContains(t, err, "m6i.xlarge is for amd64")
+	assert.ErrorContains(t, err, sets[1].Name)
+}
+
+func TestLearnKeepsWindows(t *testing.T) {
+	pool := machineset.Pool{Name: "win", OperatingSystem: machineset.Windows, UserDataSecret: "own-windows"}
+	learned, err := aws.Learn(fieldtest.Live(build(t, pool, provider(aws.Pool{AMIID: "ami-windows"}))))
+	require.NoError(t, err)
+	assert.Empty(t, learned.Dropped)
+	assert.Equal(t, machineset.Windows, learned.Pool.OperatingSystem)
+	assert.Equal(t, "ami-windows", learned.Provider.Pool.AMIID)
+	assert.Empty(t, learned.Provider.Cluster.Compute.UserDataSecret, "Linux pools cannot boot from it")
 }
 
 func TestLearnRefuses(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/placement"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -43,7 +44,7 @@ func (b *builder) sites() []site {
 		size := placement.InstanceType(b.cluster.InstanceTypes, typeIn(zone))
 		if i == 0 || size.Name != sites[i-1].instanceType.Name {
 			b.CheckSize(size, b.pool.SpotMarketOptions != nil)
-			b.CheckImageFits(size, b.image, architectureByName)
+			b.CheckImageFits(size, b.image, cloud.AWS.ArchitectureOfType)
 		}
 		sites[i] = site{zone: b.zone(zone), subnet: b.subnet(zone), instanceType: size, hostID: hosts[zone]}
 	}

@@ -28,12 +28,13 @@ var (
 
 // Learn reads a pool from a cluster's live MachineSets, for making "one like this,
 // but with another size". The first set is the model, and the others of its pool
-// add their zones, subnets and replicas. A set that does not state its
-// architecture has the one that its size's name shows, or else amd64. No set holds
-// the subscription ID.
+// add their zones, subnets and replicas. No set holds the subscription ID.
+//
+// To choose the pool by name, call platform.LearnPool. A pool that breaks the
+// installer's advice builds only with machineset.Options.Lenient.
 func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	live, err := learn.Read(sets, providerspec.AzureKind, func(spec *providerSpec) learn.Domain {
-		return learn.Domain{Key: spec.Zone + "/" + spec.Subnet, NameSuffix: spec.Location + spec.Zone, Architecture: architectureByName(spec.VMSize)}
+		return learn.Domain{Key: spec.Zone + "/" + spec.Subnet, NameSuffix: spec.Location + spec.Zone}
 	})
 	if err != nil {
 		return Learned{}, err
@@ -41,11 +42,14 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	model := live.Model.Spec
 	provider := Provider{Cluster: learnCluster(live.InfraID, model), Image: learnImage(model.Image), Pool: learnPool(model)}
 	provider.Image.Architecture = live.Pool.Architecture
+	if live.Windows() {
+		provider.Cluster.Compute.UserDataSecret, provider.Pool.OSImage = "", ownImage(provider.Image.Marketplace)
+	}
 	learnDiagnostics(&provider, model)
 	if !provider.Cluster.Zoneless {
 		learnZones(&provider, live.Members)
 	}
-	dropped, err := live.Dropped(provider)
+	dropped, err := live.Finish(provider)
 	if err != nil {
 		return Learned{}, err
 	}
@@ -110,6 +114,17 @@ func learnImage(image machinev1beta1.Image) machineset.Image {
 		Publisher: image.Publisher, Offer: image.Offer, SKU: image.SKU, Version: image.Version,
 		PurchasePlan: image.Type == machinev1beta1.AzureImageTypeMarketplaceWithPlan,
 	}}
+}
+
+func ownImage(market *machineset.MarketplaceImage) *OSImage {
+	if market == nil {
+		return nil
+	}
+	own := &OSImage{Publisher: market.Publisher, Offer: market.Offer, SKU: market.SKU, Version: market.Version}
+	if !market.PurchasePlan {
+		own.Plan = NoPurchasePlan
+	}
+	return own
 }
 
 func learnPool(spec *providerSpec) Pool {

@@ -264,3 +264,18 @@ func TestLearnedArchitecture(t *testing.T) {
 		assert.Len(t, build(t, learned.Pool, learned.Provider).Sets, 3, size)
 	}
 }
+
+func TestLearnKeepsWindows(t *testing.T) {
+	image := &azure.OSImage{Publisher: "p", Offer: "o", SKU: "s", Version: "latest", Plan: azure.NoPurchasePlan}
+	sets := fieldtest.Live(build(t, machineset.Pool{Name: "win", OperatingSystem: machineset.Windows}, provider(azure.Pool{OSImage: image})))
+	learned, err := azure.Learn(sets)
+	require.NoError(t, err)
+	assert.Empty(t, learned.Dropped)
+	assert.Equal(t, image, learned.Provider.Pool.OSImage)
+
+	sets[0].Name = "too-long-for-windows"
+	learned, err = azure.Learn(sets[:1])
+	require.NoError(t, err)
+	assert.Equal(t, "Windows", learned.Pool.MachineLabels["machine.openshift.io/os-id"])
+	assert.Contains(t, learned.Dropped, "spec.template.spec.providerSpec.value.osDisk.osType")
+}

@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,20 +33,4 @@ func (c Cluster) describe(name string) (size machineset.InstanceType) {
 
 func (z Zone) offers(size string) bool {
 	return z.InstanceTypes == nil || slices.ContainsFunc(z.InstanceTypes, func(name string) bool { return strings.EqualFold(name, size) })
-}
-
-// sizeName captures the letters after the number of vCPUs. It leaves out sizes
-// that name an accelerator, whose letters do not tell the processor.
-var sizeName = regexp.MustCompile(`^standard_[a-z]+[0-9]+(?:-[0-9]+)?([a-z]*)(?:_v[0-9]+)?$`)
-
-// architectureByName knows Arm sizes by their p. It is empty for a name that does not tell.
-func architectureByName(size string) machineset.Architecture {
-	switch parts := sizeName.FindStringSubmatch(strings.ToLower(size)); {
-	case parts == nil:
-		return ""
-	case strings.Contains(parts[1], "p"):
-		return machineset.ARM64
-	default:
-		return machineset.AMD64
-	}
 }

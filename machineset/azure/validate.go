@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -31,7 +32,7 @@ func (b *builder) validate() {
 	b.validateCluster()
 	check.RequiredOneOf(&b.Errs, b.Path, "architecture", b.Pool.Architecture, machineset.AMD64, machineset.ARM64)
 	b.CheckSize(b.size, b.pool.SpotVMOptions != nil)
-	b.CheckImageFits(b.size, b.image, architectureByName)
+	b.CheckImageFits(b.size, b.image, cloud.Azure.ArchitectureOfType)
 	b.validateImage()
 	b.validateOSDisk()
 	b.validateDataDisks()

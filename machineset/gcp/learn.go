@@ -44,7 +44,7 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	for _, member := range live.Members {
 		provider.Pool.Zones = append(provider.Pool.Zones, member.Spec.Zone)
 	}
-	dropped, err := live.Dropped(provider)
+	dropped, err := live.Finish(provider)
 	if err != nil {
 		return Learned{}, err
 	}
@@ -52,8 +52,7 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 }
 
 func domainOf(spec *providerSpec) learn.Domain {
-	architecture := machineset.Architecture(gce.MachineType(spec.MachineType).Architecture())
-	return learn.Domain{Key: spec.Zone, NameSuffix: nameSuffix(spec.Zone), Architecture: architecture}
+	return learn.Domain{Key: spec.Zone, NameSuffix: nameSuffix(spec.Zone)}
 }
 
 func learnCluster(infraID string, spec *providerSpec) Cluster {

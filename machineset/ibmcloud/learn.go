@@ -42,7 +42,7 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 			provider.Pool.DedicatedHosts = append(provider.Pool.DedicatedHosts, DedicatedHost{Name: member.Spec.DedicatedHost})
 		}
 	}
-	dropped, err := live.Dropped(provider)
+	dropped, err := live.Finish(provider)
 	if err != nil {
 		return Learned{}, err
 	}

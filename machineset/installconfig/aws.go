@@ -41,6 +41,8 @@ func (p *parser) readAWS(content json.RawMessage, path *field.Path) {
 		UserTags: section.UserTags,
 		IPFamily: section.IPFamily,
 		Internal: p.file.Publish == "Internal",
+
+		LegacyNames: before416.MatchString(p.options.Release),
 	}
 	p.needGate(isDualStack(section.IPFamily), gateAWSDualStack, path, "ipFamily")
 

@@ -42,6 +42,8 @@ func isSince5(release string) (bool, error) {
 	return release == "" || parts[1] != "4", nil
 }
 
+var before416 = regexp.MustCompile(`^v?4\.([0-9]|1[0-5])([.-]|$)`)
+
 func (p *parser) readGates() {
 	switch p.file.FeatureSet {
 	case configv1.TechPreviewNoUpgrade, configv1.DevPreviewNoUpgrade:

@@ -37,7 +37,8 @@ type Options struct {
 	InfraID string
 	// Release is the OpenShift version that the file is for, such as 4.20 or
 	// 5.0.1. The default is 5.0. Before 5.0 there is no default OS stream, and no
-	// pool becomes Cluster API unless it says so.
+	// pool becomes Cluster API unless it says so. Before 4.16 AWS subnets and
+	// security groups have the names that those installers gave them.
 	Release string
 }
 

@@ -240,3 +240,9 @@ func FuzzParse(f *testing.F) {
 		require.NoError(t, err)
 	})
 }
+
+func TestReleasesBefore416HaveTheirOwnAWSNames(t *testing.T) {
+	for release, legacy := range map[string]bool{"4.2": true, "4.14": true, "v4.15.9": true, "4.16": false, "4.20": false, "5.0": false, "": false} {
+		assert.Equal(t, legacy, parse(t, onAWS, release).AWS.LegacyNames, release)
+	}
+}

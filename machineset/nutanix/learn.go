@@ -50,7 +50,7 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 		learn.SortByIndex(live.Members)
 		provider.learnDomains(slices.DeleteFunc(slices.Clone(live.Members), func(member liveSet) bool { return member.Domain.Key == "" }))
 	}
-	dropped, err := live.Dropped(provider)
+	dropped, err := live.Finish(provider)
 	if err != nil {
 		return Learned{}, err
 	}

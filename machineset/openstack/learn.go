@@ -26,8 +26,10 @@ type liveSet = learn.Set[providerSpec]
 
 // Learn reads a pool from a cluster's live MachineSets, for making "one like this,
 // but with another flavor". The first set is the model, and the others of its pool
-// add their zones and replicas. A set that does not state its architecture is
-// taken to be amd64. No set holds the server group policy or the virtual IPs.
+// add their zones and replicas. No set holds the server group policy or the virtual IPs.
+//
+// To choose the pool by name, call platform.LearnPool. A pool that breaks the
+// installer's advice builds only with machineset.Options.Lenient.
 func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	live, err := learn.Read(sets, providerspec.OpenStackKind, func(spec *providerSpec) learn.Domain {
 		return learn.Domain{Key: siteOf(spec).key()}
@@ -53,7 +55,7 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	if model.RootVolume != nil {
 		provider.Image.Name = cmp.Or(model.RootVolume.SourceUUID, model.Image)
 	}
-	dropped, err := live.Dropped(provider)
+	dropped, err := live.Finish(provider)
 	if err != nil {
 		return Learned{}, err
 	}
@@ -76,7 +78,7 @@ func learnPool(live learn.Cluster[providerSpec]) Pool {
 		pool.ServerGroup = &servergroup.Filter{Name: model.ServerGroupName}
 	}
 	for _, tag := range model.Tags {
-		if tag != "" && isUserTag(tag) && !slices.Contains(pool.Tags, tag) {
+		if tag != "" && isUserTag(tag) && !slices.Contains(pool.Tags, tag) && len(pool.Tags) < maxTags {
 			pool.Tags = append(pool.Tags, tag)
 		}
 	}
@@ -86,14 +88,22 @@ func learnPool(live learn.Cluster[providerSpec]) Pool {
 		}
 	}
 
-	learn.SortByIndex(live.Members)
-	pool.Zones = column(live.Members, func(s site) string { return s.zone })
+	// All of a pool's sets have a zone or none does, and likewise a root volume.
+	members := slices.DeleteFunc(slices.Clone(live.Members), func(member liveSet) bool {
+		return (member.Spec.AvailabilityZone == "") != (model.AvailabilityZone == "") || (member.Spec.RootVolume == nil) != (model.RootVolume == nil)
+	})
+	learn.SortByIndex(members)
+	pool.Zones = column(members, func(s site) string { return s.zone })
 	if model.RootVolume != nil {
 		pool.RootVolume = &RootVolume{
 			SizeGiB: learn.Int32(int64(model.RootVolume.Size)),
-			Zones:   column(live.Members, func(s site) string { return s.volumeZone }),
-			Types:   column(live.Members, func(s site) string { return s.volumeType }),
+			Zones:   column(members, func(s site) string { return s.volumeZone }),
+			Types:   column(members, func(s site) string { return s.volumeType }),
 		}
+		pool.RootVolume.AllowDefaults = slices.ContainsFunc(members, func(member liveSet) bool {
+			at := siteOf(member.Spec)
+			return at.volumeType == "" || at.volumeZone == "" && (at.zone != "" || pool.RootVolume.Zones != nil)
+		})
 	}
 	return pool
 }

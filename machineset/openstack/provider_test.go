@@ -160,3 +160,19 @@ func TestLearnReadsTheOlderAPIVersion(t *testing.T) {
 	assert.True(t, learned.Provider.Cluster.Trunk)
 	assert.Equal(t, []string{"spec.template.spec.providerSpec.value.floatingIP"}, learned.Dropped)
 }
+
+func TestLearnTakesAVolumeWithNoZoneOrType(t *testing.T) {
+	pool := openstack.Pool{Zones: []string{"a", "b"}, RootVolume: &openstack.RootVolume{SizeGiB: 100, Types: []string{"fast", ""}, AllowDefaults: true}}
+	learned, err := openstack.Learn(fieldtest.Live(build(t, worker, provider(pool))))
+	require.NoError(t, err)
+	assert.Empty(t, learned.Dropped)
+	assert.Equal(t, pool.RootVolume, learned.Provider.Pool.RootVolume)
+}
+
+func TestLearnLeavesOutASetThatThePoolCannotHold(t *testing.T) {
+	zoned := build(t, machineset.Pool{Name: "worker", Replicas: new(int32(2))}, provider(openstack.Pool{Zones: []string{"a"}}))
+	learned, err := openstack.Learn(fieldtest.Live(zoned, build(t, worker, provider(openstack.Pool{}))))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"spec.template.spec.providerSpec.value"}, learned.Dropped)
+	assert.Equal(t, map[string]int32{"demo-worker-0": 2}, fieldtest.Replicas(build(t, learned.Pool, learned.Provider)))
+}

@@ -3,6 +3,7 @@ package platform
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/poolwright/poolwright/internal/livesets"
+	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/internal/providerspec"
 )
 
@@ -64,6 +66,9 @@ func readSets[Spec any](sets []machinev1beta1.MachineSet, kind string) liveSets[
 		if len(live.sets) == 0 || livesets.IsBuilt(&live.sets[0]) && livesets.IsBuilt(&set) {
 			live.peers = append(live.peers, spec)
 		}
+		// A wrong architecture in this annotation stops a pool from being learned, but is no matter for the facts.
+		set.Annotations = maps.Clone(set.Annotations)
+		delete(set.Annotations, names.CapacityLabels)
 		live.sets, live.specs = append(live.sets, set), append(live.specs, spec)
 	}
 	return live

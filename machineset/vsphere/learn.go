@@ -41,7 +41,7 @@ func (c Cluster) Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	model := live.Model.Spec
 	provider := Provider{Cluster: c.learnable(live.InfraID), Pool: learnPool(model, live.Members)}
 	provider.Cluster.learnSecrets(model)
-	if live.Pool.OperatingSystem == machineset.Windows {
+	if live.Windows() {
 		provider.Image.Name = model.Template
 	}
 	for _, member := range live.Members {
@@ -53,7 +53,7 @@ func (c Cluster) Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 		domain.Topology.TagIDs = member.Spec.TagIDs
 		provider.Pool.Zones = append(provider.Pool.Zones, domain.Name)
 	}
-	dropped, err := live.Dropped(provider)
+	dropped, err := live.Finish(provider)
 	if err != nil {
 		return Learned{}, err
 	}

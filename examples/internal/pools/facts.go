@@ -38,6 +38,8 @@ type facts struct {
 		Zone string `json:"zone"`
 	} `json:"hosts"`
 	PublicOnly bool `json:"publicOnly"`
+	// LegacyNames is for a cluster that was installed before 4.16, and runs a later release.
+	LegacyNames bool `json:"legacyNames"`
 
 	SubscriptionID string            `json:"subscriptionID"`
 	StorageSuffix  string            `json:"storageSuffix"`
@@ -89,6 +91,7 @@ func (f *facts) complete(config *installconfig.Config) {
 
 func (f *facts) completeAWS(cluster *aws.Cluster) {
 	cluster.PublicOnly, cluster.InstanceTypes = f.PublicOnly, f.InstanceTypes
+	cluster.LegacyNames = cluster.LegacyNames || f.LegacyNames
 	for _, zone := range f.Zones {
 		cluster.Zones = append(cluster.Zones, aws.Zone(zone))
 	}
