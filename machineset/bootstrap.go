@@ -1,11 +1,11 @@
 package machineset
 
 import (
+	"regexp"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/poolwright/poolwright/internal/check"
 )
@@ -45,9 +45,11 @@ func (p Pool) validateBootstrap(errs *check.Errors, path *field.Path) {
 	}
 }
 
+// semanticVersion spares importers two packages, which the import rules have no room for.
+var semanticVersion = regexp.MustCompile(`^v(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*)?(\+[0-9A-Za-z-]+(\.[0-9A-Za-z-]+)*)?$`)
+
 func isKubernetesVersion(text string) bool {
-	_, err := version.ParseSemantic(text)
-	return err == nil && strings.HasPrefix(text, "v") && len(text) <= maxVersionLength && text == strings.TrimSpace(text)
+	return len(text) <= maxVersionLength && semanticVersion.MatchString(text)
 }
 
 // refuseBootstrap reports the fields that Machine API has no place for.

@@ -39,6 +39,9 @@ type SpecDescription struct {
 	Site []string `json:"site,omitempty"`
 	// Image has the whole reference to the boot image, which KeepImage leaves alone.
 	Image string `json:"image,omitempty"`
+	// Filled names what the cloud's webhook or controller writes into a single Machine
+	// whose set leaves it out. A rollout does not take that for an outdated machine.
+	Filled []string `json:"filled,omitempty"`
 
 	// The rest say when two specs mean the same. In their paths "[]" stands for
 	// every item of a list, as in "disks[].encrypted".
@@ -85,7 +88,7 @@ func (d *SpecDescription) validate(path *field.Path, domains int) (errs field.Er
 		}
 	}
 	given := slices.DeleteFunc([]string{d.InstanceType, d.MemoryMiB, d.DiskGiB, d.Zone, d.Image}, func(p string) bool { return p == "" })
-	checkPaths(pathToOne, "disks[0].image", slices.Concat(given, d.VCPUs, d.Site))
+	checkPaths(pathToOne, "disks[0].image", slices.Concat(given, d.VCPUs, d.Site, d.Filled))
 	checkPaths(pathToEach, "disks[].encrypted", slices.Concat(d.Unordered, d.KeepEmpty))
 	return errs
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -111,10 +110,8 @@ func (b *Budget) checkMaximum(want machineset.Result, live []*unstructured.Unstr
 		return notChecked(err).Rows
 	}
 	running, err := Machines(slices.DeleteFunc(slices.Clone(live), func(obj *unstructured.Unstructured) bool {
-		if obj == nil || strings.HasSuffix(obj.GetKind(), "Machine") {
-			return true
-		}
-		return poolOf(obj) != pool && !strings.HasSuffix(obj.GetKind(), "MachineTemplate")
+		id, err := object.Identify(obj)
+		return err != nil || id.IsMachine() || !id.IsTemplate() && poolOf(obj) != pool
 	}))
 	if err != nil {
 		return notChecked(err).Rows

@@ -13,8 +13,8 @@ import (
 	"github.com/poolwright/poolwright/internal/vcenter"
 )
 
-// What machines take on vSphere, Nutanix and IBM Cloud. No client looks these limits
-// up: give your own, for everything or with [Name.At] for one place.
+// What machines take on vSphere, Nutanix, IBM Cloud and outside providers' clouds. No client
+// looks these limits up: give your own, for everything or with [Name.At] for one place.
 const (
 	VCPUs     Name = "vcpus"
 	MemoryMiB Name = "memory_mib"

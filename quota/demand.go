@@ -123,8 +123,11 @@ func (d *demand) machine(m MachineInfo, count int64) {
 	d.checkOffer(who, m)
 	if charge := platforms[m.Platform].chargeMachine; charge != nil {
 		charge(d, who, m)
+	} else if slices.ContainsFunc([]Name{VCPUs, MemoryMiB, DiskGiB}, d.limits.lists) {
+		d.capacity(who, m)
 	} else {
-		d.uncounted(who, "", string(m.Platform), ReasonNotChecked, fmt.Sprintf("the quotas of platform %q are not known; check them yourself", m.Platform))
+		d.uncounted(who, "", string(m.Platform), ReasonNotChecked,
+			fmt.Sprintf("the quotas of platform %q are not known; give limits for %s, %s and %s", m.Platform, VCPUs, MemoryMiB, DiskGiB))
 	}
 }
 

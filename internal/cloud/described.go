@@ -40,6 +40,7 @@ func described(d machineset.SpecDescription) *Spec {
 			Zone:         placesOf(d.Zone),
 			Site:         placesOfEach(d.Site),
 			Image:        placesOf(d.Image),
+			Filled:       jsonpath.AnyOf(d.Filled...),
 			Canonical:    canonical.Table{Ignored: envelope, Unordered: d.Unordered, Meaningful: d.KeepEmpty}.Compile(),
 			Merge:        Unknown.Merge,
 		},

@@ -25,7 +25,8 @@ var engines = []string{"../canonical", "../merge", "../../machineset/plan"}
 
 // kubernetesKeys are words that machine objects have too, outside any cloud's spec.
 var kubernetesKeys = []string{
-	"apiVersion", "kind", "metadata", "name", "namespace", "labels", "template", "type", "key", "value", "failureDomain", "zone",
+	"apiVersion", "kind", "metadata", "name", "namespace", "labels", "template", "type", "key", "value", "values", "version",
+	"failureDomain", "zone",
 }
 
 var word = regexp.MustCompile(`^[A-Za-z]\w*$`)

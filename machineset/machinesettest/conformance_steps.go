@@ -17,8 +17,8 @@ import (
 // conformingPools are what a [Conformance] builds. The former one is resized, and has another name.
 type conformingPools struct{ plain, resized, reimaged, former machineset.Result }
 
-// running returns a cluster in which a pool is up.
-func running(pool machineset.Result) (*Cluster, error) {
+// clusterWith returns a cluster in which a pool is up.
+func clusterWith(pool machineset.Result) (*Cluster, error) {
 	cluster := new(Cluster)
 	_, err := cluster.Reconcile([]machineset.Result{pool}, plan.Options{})
 	cluster.MakeReady()
@@ -27,7 +27,7 @@ func running(pool machineset.Result) (*Cluster, error) {
 
 // replan brings one pool up, and applies the plan that leads to another.
 func replan(from, to machineset.Result, options plan.Options) (*Cluster, plan.Plan, error) {
-	cluster, err := running(from)
+	cluster, err := clusterWith(from)
 	if err != nil {
 		return nil, plan.Plan{}, err
 	}
