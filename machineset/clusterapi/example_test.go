@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/clusterapi"
@@ -44,4 +45,40 @@ func ExampleRollout() {
 	fmt.Println(result.Warnings[0])
 	// Output:
 	// pool.rollout.maxSurge: raised to 1 in 2 of 3 failure domains, which could otherwise neither add nor remove a machine; the pool as a whole may exceed it
+}
+
+func ExampleBuild_upstream() {
+	pool, provider := workers(), onAWS("a")
+	pool.KubernetesVersion = "v1.34.2"
+	pool.BootstrapConfigRef = &machineset.BootstrapConfigRef{
+		APIGroup: "bootstrap.cluster.x-k8s.io", Kind: "KubeadmConfigTemplate", Name: "workers",
+	}
+	pool.HealthCheck = &machineset.HealthCheck{}
+	result, err := clusterapi.Build(pool, provider, clusterapi.Options{
+		Namespace:   "clusters",
+		ClusterName: "blue",
+		Deployments: &clusterapi.Rollout{MaxSurge: new(intstr.FromInt32(2))},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, obj := range result.Objects() {
+		fmt.Println(obj.GetObjectKind().GroupVersionKind().Kind)
+	}
+	// Output:
+	// AWSMachineTemplate
+	// MachineDeployment
+	// MachineHealthCheck
+}
+
+func ExampleOptions_customize() {
+	options := clusterapi.Options{Customize: func(spec *machineapi.MachineSpec) {
+		spec.AWS.InstanceMetadataOptions.HTTPPutResponseHopLimit = 2
+	}}
+	result, err := clusterapi.Build(workers(), onAWS("a"), options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(awsSpec(result).InstanceMetadataOptions.HTTPPutResponseHopLimit)
+	// Output: 2
 }
