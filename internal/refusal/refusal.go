@@ -48,6 +48,7 @@ type judge func(setName string, spec []byte, path *field.Path) Findings
 var judges = map[string]judge{
 	providerspec.AWSKind:       decoded(AWS),
 	providerspec.AzureKind:     decoded(Azure),
+	providerspec.GCPKind:       decoded(GCP),
 	providerspec.OpenStackKind: decoded(OpenStack),
 	providerspec.VSphereKind:   decoded(VSphere),
 	providerspec.NutanixKind:   decoded(Nutanix),

@@ -15,11 +15,7 @@ import (
 	"github.com/poolwright/poolwright/internal/placement"
 )
 
-const (
-	defaultDiskGiB = 128
-	minDiskGiB     = 16
-	maxDiskGiB     = 65536
-)
+const defaultDiskGiB = 128
 
 // disks returns the boot disk, and then the data disks.
 func (b *builder) disks(labels map[string]string) []*machinev1beta1.GCPDisk {
@@ -77,8 +73,8 @@ func (b *builder) validateDisks() {
 }
 
 func (b *builder) validateDisk(path *field.Path, disk Disk) {
-	if size := disk.DiskSizeGB; size != 0 && (size < minDiskGiB || size > maxDiskGiB) {
-		b.Errs.Invalid(path, "diskSizeGB", size, fmt.Sprintf("must be %d to %d", minDiskGiB, maxDiskGiB))
+	if size := disk.DiskSizeGB; size != 0 && (size < gce.MinDiskGiB || size > gce.MaxDiskGiB) {
+		b.Errs.Invalid(path, "diskSizeGB", size, fmt.Sprintf("must be %d to %d", gce.MinDiskGiB, gce.MaxDiskGiB))
 	}
 	switch {
 	case disk.DiskType == "" && !b.machineType.Known():

@@ -21,7 +21,7 @@ func (b *builder) sharedSpec() *providerSpec {
 	spec := &providerSpec{
 		TypeMeta:          metav1.TypeMeta{APIVersion: "machine.openshift.io/v1beta1", Kind: providerspec.GCPKind},
 		UserDataSecret:    &corev1.LocalObjectReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},
-		CredentialsSecret: &corev1.LocalObjectReference{Name: b.or("credentialsSecret.name", b.cluster.CredentialsSecret, "gcp-cloud-credentials")},
+		CredentialsSecret: &corev1.LocalObjectReference{Name: b.Fact("credentialsSecret.name", b.cluster.CredentialsSecret, "gcp-cloud-credentials")},
 
 		ProjectID:           b.cluster.ProjectID,
 		Region:              b.cluster.Region,
@@ -81,7 +81,7 @@ func (b *builder) gpus() []machinev1beta1.GCPGPUConfig {
 func (b *builder) networkInterface() *machinev1beta1.GCPNetworkInterface {
 	return &machinev1beta1.GCPNetworkInterface{
 		ProjectID:  b.cluster.NetworkProjectID,
-		Network:    b.or("networkInterfaces[0].network", b.cluster.Network, b.cluster.installerNetwork()),
+		Network:    b.Fact("networkInterfaces[0].network", b.cluster.Network, b.cluster.installerNetwork()),
 		Subnetwork: b.or("networkInterfaces[0].subnetwork", cmp.Or(b.pool.Subnet, b.resources.Subnet), b.cluster.InfraID+"-"+b.Kind()+"-subnet"),
 	}
 }
