@@ -20,6 +20,7 @@ var GCP = register(Cloud{
 		Image:        jsonpath.AnyOf("disks[boot=true].image"),
 		ImageName:    jsonpath.AnyOf("disks[boot=true].image"),
 		Subnet:       jsonpath.AnyOf("networkInterfaces[0].subnetwork"),
+		Filled:       jsonpath.AnyOf("machineType", "networkInterfaces", "tags"),
 		Canonical:    gcpProviderSpecTable.Compile(),
 		Merge:        usualMerge,
 	},

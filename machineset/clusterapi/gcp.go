@@ -27,7 +27,9 @@ var gcpCloud = cloud{
 		"credentialsSecret":    nil,
 		"disks":                nil,
 		"networkInterfaces[0]": nil,
+		"targetPools":          nil,
 	}),
+	fillers: []filler{{"additionalLabels", "labels"}},
 	origins: map[string]origin{
 		"credentialsSecret":              {check.Cluster, "credentialsSecret"},
 		"disks":                          {nil, ""},

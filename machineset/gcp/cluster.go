@@ -52,6 +52,7 @@ type Resources struct {
 	Tags []string
 	// TargetPools are the load balancers that the machines join. The default is none,
 	// but the control plane of an older cluster is in infraID-api and must stay there.
+	// A running set keeps its own while this is nil.
 	TargetPools []string
 	// UserDataSecret defaults to worker-user-data or master-user-data.
 	UserDataSecret string

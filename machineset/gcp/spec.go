@@ -3,6 +3,7 @@ package gcp
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
@@ -40,6 +41,9 @@ func (b *builder) sharedSpec() *providerSpec {
 		ResourceManagerTags: b.cluster.UserTags,
 	}
 	b.Unstated("canIPForward", "deletionProtection") // written as false, since the API's struct always does
+	if spec.TargetPools == nil {
+		b.Defaulted("targetPools")
+	}
 	b.setSecureBoot(spec)
 	b.setProvisioningModel(spec)
 	return spec
@@ -79,10 +83,13 @@ func (b *builder) gpus() []machinev1beta1.GCPGPUConfig {
 }
 
 func (b *builder) networkInterface() *machinev1beta1.GCPNetworkInterface {
+	if b.cluster.Network == "" {
+		b.Defaulted("networkInterfaces[0].projectID") // a network that stays keeps its project
+	}
 	return &machinev1beta1.GCPNetworkInterface{
 		ProjectID:  b.cluster.NetworkProjectID,
 		Network:    b.Fact("networkInterfaces[0].network", b.cluster.Network, b.cluster.installerNetwork()),
-		Subnetwork: b.or("networkInterfaces[0].subnetwork", cmp.Or(b.pool.Subnet, b.resources.Subnet), b.cluster.InfraID+"-"+b.Kind()+"-subnet"),
+		Subnetwork: b.Fact("networkInterfaces[0].subnetwork", cmp.Or(b.pool.Subnet, b.resources.Subnet), b.cluster.InfraID+"-"+b.Kind()+"-subnet"),
 	}
 }
 
@@ -101,11 +108,13 @@ func (b *builder) firewallTags() []string {
 }
 
 func (b *builder) networkTags() []string {
-	if b.pool.Tags == nil && len(b.resources.Tags) == 0 {
-		b.Unstated("tags")
-	}
 	firewall := b.firewallTags()
 	own := slices.DeleteFunc(slices.Clone(b.pool.Tags), func(tag string) bool { return slices.Contains(firewall, tag) })
+	if len(b.resources.Tags) == 0 {
+		for i, tag := range firewall {
+			b.Fact("tags["+strconv.Itoa(len(own)+i)+"]", "", tag)
+		}
+	}
 	return append(own, firewall...)
 }
 
@@ -118,6 +127,7 @@ func (b *builder) serviceAccount() machinev1beta1.GCPServiceAccount {
 	if len(account.Scopes) == 0 {
 		account.Scopes = []string{gce.CloudPlatformScope}
 		b.Unstated("serviceAccounts[0].scopes")
+		b.Defaulted("serviceAccounts[0].scopes")
 	}
 	return account
 }
