@@ -64,6 +64,7 @@ func withoutEachEntry(table canonical.Table) map[string]canonical.Table {
 	shorter := table
 	for column, list := range []*[]string{
 		&shorter.Ignored, &shorter.Meaningful, &shorter.Unordered, &shorter.Verbatim, &shorter.Text, &shorter.AnyCase, &shorter.Generated,
+		&shorter.Quantities,
 	} {
 		whole := *list
 		for i, path := range whole {
