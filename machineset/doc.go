@@ -1,6 +1,6 @@
 // Package machineset turns a pool of machines into the Machine API objects that
-// run it. It knows no cloud: a [Provider] from the aws, azure or openstack
-// package, or one of your own, says where machines can go and what they are.
+// run it. It knows no cloud: a [Provider] from a cloud's package, such as aws,
+// or one of your own, says where machines can go and what they are.
 //
 // [Build] gives a compute pool one MachineSet per failure domain, named and
 // labelled as the OpenShift installer does it. [BuildControlPlane] gives the

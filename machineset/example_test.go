@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"log"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
+	"github.com/poolwright/poolwright/machineset/machinesettest"
 )
 
 func Example() {
@@ -68,4 +70,37 @@ func ExampleBuildControlPlane() {
 func ExampleSplit() {
 	fmt.Println(machineset.Split(8, 3))
 	// Output: [3 3 2] <nil>
+}
+
+// A pool that replaces its unhealthy machines, and shrinks from its oldest.
+func ExampleHealthCheck() {
+	pool := machineset.Pool{
+		Name:        "worker",
+		HealthCheck: &machineset.HealthCheck{MaxUnhealthy: new(intstr.FromString("40%"))},
+		Deletion:    machineset.Deletion{Order: machineset.DeleteOldest},
+	}
+	result, err := machineset.Build(pool, machinesettest.AWS(), machineset.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.HealthCheck.GetName())
+	// Output: test-x7k2p-worker
+}
+
+// A zone drops out of the facts. The pool still builds, and does not grow there.
+func ExampleOptions_running() {
+	provider := machinesettest.AWS()
+	provider.Pool.Zones = []string{"us-east-1a", "us-east-1b"}
+	provider.Cluster.Zones = []aws.Zone{{Name: "us-east-1a"}}
+
+	result, err := machineset.Build(machineset.Pool{Name: "worker"}, provider, machineset.Options{Running: true})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, set := range result.Sets {
+		fmt.Println(set.FailureDomain.Zone, "can grow:", set.Restriction == "")
+	}
+	// Output:
+	// us-east-1a can grow: true
+	// us-east-1b can grow: false
 }
