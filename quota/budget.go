@@ -14,7 +14,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 )
 
-// ReasonMaximumOverLimit goes with Low: an autoscaled pool fits now, but would not at its maximum.
+// ReasonMaximumOverLimit goes with Short: an autoscaled pool fits now, but would not at its maximum.
 const ReasonMaximumOverLimit Reason = "MaximumOverLimit"
 
 // A Budget lets a plan add only the machines that fit. Make one for each plan, give
@@ -36,15 +36,29 @@ func poolOf(obj machineset.Object) poolKey {
 	return poolKey{obj.GetNamespace(), cluster, object.Label(obj, machineset.PoolLabel)}
 }
 
+func setsAndTemplates[T machineset.Object](objects []T) (sets, templates []machineset.Object) {
+	for _, obj := range objects {
+		switch id, err := object.Identify(obj); {
+		case err != nil:
+		case id.IsSet():
+			sets = append(sets, obj)
+		case id.IsTemplate():
+			templates = append(templates, obj)
+		}
+	}
+	return sets, templates
+}
+
 // Admit returns an error that says what to raise if the growth is [Short]. Growth
 // that cannot be checked is admitted, so that a limit which cannot be read stops
-// nothing. The verdict is kept for the pool of the last object.
+// nothing. The verdict is kept for the pool of the last set.
 func (b *Budget) Admit(growth []machineset.Object) error {
-	if b == nil || len(growth) == 0 || object.IsNil(growth[len(growth)-1]) {
+	sets, templates := setsAndTemplates(growth)
+	if b == nil || len(sets) == 0 {
 		return nil
 	}
-	pool := poolOf(growth[len(growth)-1])
-	report := b.checkGrowth(growth, pool)
+	pool := poolOf(sets[len(sets)-1])
+	report := b.checkGrowth(sets, templates, pool)
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -59,13 +73,13 @@ func (b *Budget) Admit(growth []machineset.Object) error {
 }
 
 // checkGrowth counts every pool's growth, and keeps the rows that this pool draws on.
-func (b *Budget) checkGrowth(growth []machineset.Object, pool poolKey) Report {
-	var own, earlier []machineset.Object
-	for _, obj := range growth {
-		if !object.IsNil(obj) && poolOf(obj) == pool {
-			own = append(own, obj)
+func (b *Budget) checkGrowth(sets, templates []machineset.Object, pool poolKey) Report {
+	own, earlier := slices.Clone(templates), slices.Clone(templates)
+	for _, set := range sets {
+		if poolOf(set) == pool {
+			own = append(own, set)
 		} else {
-			earlier = append(earlier, obj)
+			earlier = append(earlier, set)
 		}
 	}
 	added, err := Machines(own)
@@ -87,8 +101,8 @@ func notChecked(err error) Report {
 
 // Condition tells how a pool's growth fared, as [Report.Condition] does. An
 // autoscaler adds machines without a plan, so for an autoscaled pool it also checks
-// the way from the live sets to the maximum. If only that is short, the condition
-// is true with [ReasonMaximumOverLimit].
+// the way from the live sets to the maximum. If only that is short, nothing is
+// held, and the condition is false with [ReasonMaximumOverLimit].
 func (b *Budget) Condition(want machineset.Result, live []*unstructured.Unstructured) metav1.Condition {
 	if b == nil || len(want.Sets) == 0 || object.IsNil(want.Sets[0].Object) {
 		return notChecked(errors.New("there is no budget, or no built pool")).Condition()
@@ -98,7 +112,7 @@ func (b *Budget) Condition(want machineset.Result, live []*unstructured.Unstruct
 	report := b.growth[pool]
 	b.mu.Unlock()
 	if want.Pool.Autoscaling != nil {
-		report.Rows = slices.Concat(b.checkMaximum(want, live, pool), report.Rows)
+		report.Rows = slices.Concat(report.Rows, b.checkMaximum(want, live, pool))
 	}
 	return report.Condition()
 }
@@ -109,10 +123,9 @@ func (b *Budget) checkMaximum(want machineset.Result, live []*unstructured.Unstr
 	if err != nil {
 		return notChecked(err).Rows
 	}
-	running, err := Machines(slices.DeleteFunc(slices.Clone(live), func(obj *unstructured.Unstructured) bool {
-		id, err := object.Identify(obj)
-		return err != nil || id.IsMachine() || !id.IsTemplate() && poolOf(obj) != pool
-	}))
+	sets, templates := setsAndTemplates(live)
+	sets = slices.DeleteFunc(sets, func(set machineset.Object) bool { return poolOf(set) != pool })
+	running, err := Machines(append(sets, templates...))
 	if err != nil {
 		return notChecked(err).Rows
 	}
@@ -123,7 +136,7 @@ func (b *Budget) checkMaximum(want machineset.Result, live []*unstructured.Unstr
 	for _, row := range Check(wanted, b.Limits, Options{InstanceTypes: b.InstanceTypes, Running: running, Peak: true}).Rows {
 		switch row.Outcome {
 		case Short:
-			row.Outcome, row.Reason = Low, ReasonMaximumOverLimit
+			row.Reason = ReasonMaximumOverLimit
 			row.Message = "the pool cannot reach its maximum: " + row.Message
 			rows = append(rows, row)
 		case Unknown:

@@ -67,7 +67,24 @@ func TestABudgetTellsOfAMaximumThatIsOutOfReach(t *testing.T) {
 
 	assert.Equal(t, string(quota.ReasonWithinLimit), budgetOf(6).Condition(want, live).Reason, "three of the nine run already")
 	condition := budgetOf(5).Condition(want, live)
-	assert.Equal(t, metav1.ConditionTrue, condition.Status)
+	assert.Equal(t, metav1.ConditionFalse, condition.Status)
 	assert.Equal(t, string(quota.ReasonMaximumOverLimit), condition.Reason)
 	assert.Contains(t, condition.Message, "raise it to at least 24")
+}
+
+func TestABudgetHoldsOnlyThePoolsThatDoNotFit(t *testing.T) {
+	want := []machineset.Result{fixedPool(t, "first", 3), fixedPool(t, "large", 3), fixedPool(t, "small", 2)}
+	budget := budgetOf(5)
+	changes, err := plan.Diff[*unstructured.Unstructured](want, nil, plan.Options{Admit: budget.Admit})
+	require.NoError(t, err)
+
+	added := map[string]int32{}
+	for _, write := range changes.Writes {
+		added[write.Pool.Name] += write.Machines
+	}
+	assert.Equal(t, []int32{3, 0, 2}, []int32{added["first"], added["large"], added["small"]})
+	for i, reason := range []quota.Reason{quota.ReasonWithinLimit, quota.ReasonOverLimit, quota.ReasonNearLimit} {
+		assert.Equal(t, string(reason), budget.Condition(want[i], nil).Reason, want[i].Pool.Name)
+	}
+	assert.Contains(t, changes.Condition().Message, "raise it to at least 24")
 }
