@@ -48,7 +48,10 @@ func (c Client) write(ctx context.Context, write plan.Write) error {
 	case plan.Update:
 		return c.api.Update(ctx, obj)
 	case plan.Delete:
-		return client.IgnoreNotFound(c.api.Delete(ctx, obj, client.Preconditions(write.Preconditions())))
+		options := write.DeleteOptions()
+		return client.IgnoreNotFound(c.api.Delete(ctx, obj, &client.DeleteOptions{
+			Preconditions: options.Preconditions, PropagationPolicy: options.PropagationPolicy,
+		}))
 	}
 	return fmt.Errorf("%q is not an action", write.Action)
 }

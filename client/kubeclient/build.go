@@ -9,6 +9,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/bootimage"
 	"github.com/poolwright/poolwright/internal/livesets"
@@ -43,11 +44,15 @@ type Built struct {
 // to upload, or nothing, it gets the image of the cluster's worker sets, if that
 // has its architecture and OS stream.
 func (s Snapshot) Build(spec platform.Spec, options clusterapi.Options) (Built, error) {
+	if spec.HealthCheck != nil && !s.options.HealthChecks {
+		path := cmp.Or(options.Path, field.NewPath("pool")).Child("healthCheck")
+		return Built{}, machineset.FieldErrors{field.Forbidden(path, "health checks are not listed; remove it, or set kubeclient.Options.HealthChecks")}
+	}
 	learned, err := s.learn()
 	if err != nil {
 		return Built{}, err
 	}
-	facts, err := overlay(learned.Cluster, s.given)
+	facts, err := overlay(learned.Cluster, s.options.Facts)
 	if err != nil {
 		return Built{}, err
 	}

@@ -105,6 +105,19 @@ func TestGivenFacts(t *testing.T) {
 	})
 }
 
+func TestARunningPoolScalesThoughAZoneHasLeftTheFacts(t *testing.T) {
+	const zones = "platform: {aws: {zones: [us-east-1a, us-east-1c]}}, "
+	c := install(t, machinesettest.AWS())
+	c.settle(zones + "replicas: 4")
+	c.options.Facts.AWS = new(machinesettest.AWS().Cluster)
+	c.options.Facts.AWS.Zones = c.options.Facts.AWS.Zones[:2]
+	assert.EqualValues(t, 4, c.plan(zones+"replicas: 0").Removed)
+
+	c.remove(c.objectsOf("web")...)
+	_, err := c.tryBuild(zones + "replicas: 4")
+	require.ErrorContains(t, err, "zones[1]", "a new pool is refused")
+}
+
 func TestTheImageOfAPoolThatNamesNone(t *testing.T) {
 	t.Run("is the release's", func(t *testing.T) {
 		c := install(t, machinesettest.AWS())
@@ -162,4 +175,26 @@ func TestAPoolThatIsOptedOutKeepsItsOwnImageUntilItDropsIt(t *testing.T) {
 	c.settle("")
 	assert.NotContains(t, c.machineSpecs("web"), ownAMI)
 	assert.True(t, c.build("").KeepImage)
+}
+
+func TestAHealthCheckNeedsItsKindListed(t *testing.T) {
+	c := install(t, machinesettest.AWS())
+	_, err := c.tryBuild("healthCheck: {}")
+	require.ErrorContains(t, err, "pool.healthCheck")
+
+	c.options.HealthChecks = true
+	c.settle("healthCheck: {}")
+	assert.Contains(t, c.text(c.objectsOf("web")), "kind: MachineHealthCheck")
+}
+
+func TestEachVSphereDomainKeepsItsOwnTemplate(t *testing.T) {
+	provider := machinesettest.VSphere()
+	for i := range provider.Cluster.FailureDomains {
+		provider.Cluster.FailureDomains[i].Topology.Template = fmt.Sprint("template-", i)
+	}
+	sets := install(t, provider).build("").MachineSets()
+	require.Len(t, sets, 3)
+	for i, set := range sets {
+		assert.Contains(t, string(set.Spec.Template.Spec.ProviderSpec.Value.Raw), fmt.Sprint("template-", i))
+	}
 }

@@ -28,6 +28,12 @@ type Options struct {
 	// Namespace holds all the machine objects, as for a hosted cluster. The default
 	// is to list every namespace.
 	Namespace string
+
+	// Machines also lists Machines, which rollouts and the causes of failures need.
+	Machines bool
+	// HealthChecks also lists MachineHealthChecks. Keep it on once a pool has had
+	// one, or that one is left behind.
+	HealthChecks bool
 }
 
 // A Client reads and writes one cluster's machine objects. It keeps nothing

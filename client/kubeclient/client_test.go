@@ -109,6 +109,7 @@ func TestApplyTellsAConflict(t *testing.T) {
 		"created by someone else":  {func(c *cluster) plan.Plan { return c.plan("") }, func(c *cluster) { c.settle("") }},
 		"edited before an update":  {scaleUp, edit},
 		"removed before an update": {scaleUp, func(c *cluster) { c.remove(c.objectsOf("web")[0]) }},
+		"edited before a delete":   {func(c *cluster) plan.Plan { c.settle(""); return c.deletion() }, edit},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := install(t, machinesettest.AWS())
@@ -118,6 +119,22 @@ func TestApplyTellsAConflict(t *testing.T) {
 			require.ErrorIs(t, err, kubeclient.ErrConflict)
 		})
 	}
+}
+
+func TestDeletesGoInTheForegroundAndMayFindNothing(t *testing.T) {
+	c := install(t, machinesettest.AWS())
+	c.settle("")
+	changes := c.deletion()
+	c.remove(c.objectsOf("web")[0])
+	c.calls.Delete = func(ctx context.Context, api client.WithWatch, obj client.Object, options ...client.DeleteOption) error {
+		sent := (&client.DeleteOptions{}).ApplyOptions(options).AsDeleteOptions()
+		assert.Equal(t, new(metav1.DeletePropagationForeground), sent.PropagationPolicy)
+		return api.Delete(ctx, obj, options...)
+	}
+	made, err := c.kube().Apply(t.Context(), changes)
+	require.NoError(t, err)
+	assert.Len(t, made, 3)
+	assert.Empty(t, c.objectsOf("web"))
 }
 
 func TestPrerequisites(t *testing.T) {

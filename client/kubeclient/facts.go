@@ -42,7 +42,7 @@ func (s Snapshot) Facts() (platform.Cluster, error) {
 	if err != nil {
 		return platform.Cluster{}, err
 	}
-	return overlay(learned.Cluster, s.given)
+	return overlay(learned.Cluster, s.options.Facts)
 }
 
 func (s Snapshot) learn() (clusterFacts, error) {

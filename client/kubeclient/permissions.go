@@ -8,6 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/poolwright/poolwright/internal/cloud"
+	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/machineset/plan"
 )
 
 // Permissions are the rights that a [Client] needs, and no more.
@@ -22,13 +24,23 @@ type Permissions struct {
 // Permissions returns the RBAC rules for a Client with these options. They cover
 // the cloud that [Options.Facts] names, or else every cloud.
 func (o Options) Permissions() Permissions {
-	var owned []schema.GroupVersionKind
+	var owned, machines, providerMachines []schema.GroupVersionKind
 	for _, known := range cloud.All() {
 		if only := o.Facts.Type(); only == "" || only == known.Platform {
 			owned = append(owned, o.ownedKinds(known.Platform)...)
+			for _, kind := range plan.MachineKinds(known.Platform) {
+				if kind.Group == object.InfrastructureGroup {
+					providerMachines = append(providerMachines, kind)
+				} else {
+					machines = append(machines, kind)
+				}
+			}
 		}
 	}
 	rules := rulesFor(owned, "list", "watch", "create", "update", "delete")
+	if o.Machines {
+		rules = slices.Concat(rules, rulesFor(machines, "list", "update"), rulesFor(providerMachines, "list"))
+	}
 	read := []singleton{bootImagesObject, machineConfigurationObject, clusterAutoscalerObject}
 	if o.Facts.InfraID() == "" {
 		read = append(read, infrastructureObject)

@@ -21,6 +21,8 @@ func TestPermissionsAreWhatIsReadAndNoMore(t *testing.T) {
 	onAWS := platform.Cluster{AWS: &aws.Cluster{}}
 	for _, options := range []kubeclient.Options{
 		{Facts: onAWS},
+		{Facts: onAWS, Machines: true},
+		{Facts: onAWS, HealthChecks: true},
 		{Facts: platform.Cluster{AWS: new(machinesettest.AWS().Cluster)}},
 	} {
 		c := install(t, machinesettest.AWS())

@@ -26,7 +26,7 @@ type Snapshot struct {
 	// Live holds the objects that plan.Diff takes: everyone's, of both APIs.
 	Live []*unstructured.Unstructured
 
-	given platform.Cluster
+	options Options
 	// infrastructure is nil if the given facts are complete. The other two are nil if the cluster has none.
 	infrastructure       *configv1.Infrastructure
 	bootImages           *corev1.ConfigMap
@@ -44,7 +44,7 @@ func (c Client) Read(ctx context.Context) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	s := Snapshot{InfraID: identity.InfraID(), given: c.options.Facts, infrastructure: infrastructure}
+	s := Snapshot{InfraID: identity.InfraID(), options: c.options, infrastructure: infrastructure}
 	if s.bootImages, err = getOptional[corev1.ConfigMap](ctx, c, bootImagesObject); err != nil {
 		return Snapshot{}, err
 	}
@@ -104,10 +104,16 @@ func (c Client) Watched(ctx context.Context) ([]client.Object, error) {
 }
 
 func (o Options) ownedKinds(platform configv1.PlatformType) []schema.GroupVersionKind {
+	if o.HealthChecks {
+		return append(plan.Kinds(platform), plan.HealthCheckKinds()...)
+	}
 	return plan.Kinds(platform)
 }
 
 func (o Options) kinds(platform configv1.PlatformType) []schema.GroupVersionKind {
+	if o.Machines {
+		return append(o.ownedKinds(platform), plan.MachineKinds(platform)...)
+	}
 	return o.ownedKinds(platform)
 }
 
