@@ -47,16 +47,15 @@ func TestBadInputNamesItsCause(t *testing.T) {
 	}{
 		{[]string{"-facts", sample}, "", "one of -kubeconfig and -in-cluster"},
 		{[]string{"-facts", sample, "-kubeconfig", empty, "-in-cluster"}, "", "one of -kubeconfig and -in-cluster"},
-		{[]string{"-kubeconfig", empty}, "", "give -facts"},
+		{[]string{"-kubeconfig", empty}, "", "names no usable cluster"},
+		{[]string{"-kubeconfig", empty, "-leader-elect"}, "", "needs -leader-elect-namespace"},
 		{[]string{sample}, "", "takes only flags"},
 		{[]string{"-facts", "missing.yaml", "-kubeconfig", empty}, "", "missing.yaml"},
 		{[]string{"-facts", sample, "-kubeconfig", "missing.config"}, "", "missing.config"},
 		{[]string{"-facts", sample, "-kubeconfig", empty}, "", "names no usable cluster"},
 		{[]string{"-facts", sample, "-in-cluster"}, "", "KUBERNETES_SERVICE_HOST"},
-		{fromInput, "powervs: {}", "powervs: Forbidden: unknown key"},
-		{fromInput, "limits: []", "standard input: give exactly one of"},
-		{fromInput, "aws: {region: eu-west-1}", "with its infraID"},
-		{fromInput, "{aws: {infraID: a}, azure: {infraID: a}}", "exactly one of"},
+		{fromInput, "baremetal: {}", "baremetal: Forbidden: unknown key"},
+		{fromInput, "{aws: {infraID: a}, azure: {infraID: a}}", "standard input names several clouds"},
 	} {
 		_, _, err := runWith(bad.input, bad.args...)
 		assert.ErrorContains(t, err, bad.cause, "%v", bad.args)

@@ -49,6 +49,10 @@ spec:
           spec:
             description: Spec is made of the library's own types.
             properties:
+              adopt:
+                description: Adopt takes over the sets that have the names which this
+                  pool would give them, such as the installer's.
+                type: boolean
               architecture:
                 description: Architecture is the machines' processor. The default
                   is amd64.
@@ -177,8 +181,13 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
+              holdReplacements:
+                description: HoldReplacements pauses either kind of rollout. Scaling
+                  goes on.
+                type: boolean
               image:
-                description: Image is what the machines boot.
+                description: Image is what the machines boot. Leave it out for the
+                  image of the cluster's release.
                 properties:
                   architecture:
                     description: Architecture is what the image runs on. If it is
@@ -273,6 +282,7 @@ spec:
                 type: string
               platform:
                 description: Platform may name only the cluster's own cloud.
+                maxProperties: 1
                 properties:
                   aws:
                     description: |-
@@ -1001,6 +1011,549 @@ spec:
                         type: array
                         x-kubernetes-list-type: set
                     type: object
+                  gcp:
+                    description: |-
+                      Pool is the GCP half of a pool's spec, with install-config's field names. The
+                      zero value is the installer's default pool. It can be embedded in a custom resource.
+                    properties:
+                      confidentialCompute:
+                        description: |-
+                          ConfidentialCompute encrypts the machines' memory. Unless it is Disabled, it needs
+                          a family that has the technology, and OnHostMaintenance set to Terminate.
+                        enum:
+                        - Enabled
+                        - Disabled
+                        - AMDEncryptedVirtualization
+                        - AMDEncryptedVirtualizationNestedPaging
+                        - IntelTrustedDomainExtensions
+                        type: string
+                      dataDisks:
+                        description: DataDisks are blank disks that are created and
+                          deleted with each machine. Each needs a size.
+                        items:
+                          description: Disk is a Persistent Disk or a Hyperdisk.
+                          properties:
+                            diskSizeGB:
+                              description: DiskSizeGB is in GiB, despite its name.
+                              format: int64
+                              maximum: 65536
+                              minimum: 16
+                              type: integer
+                            diskType:
+                              description: DiskType defaults to pd-ssd if the machine
+                                type's family takes it, and otherwise to hyperdisk-balanced.
+                              enum:
+                              - pd-standard
+                              - pd-balanced
+                              - pd-ssd
+                              - hyperdisk-balanced
+                              type: string
+                            encryptionKey:
+                              description: EncryptionKey is a key of your own for
+                                this disk. The default is a key that Google manages.
+                              properties:
+                                kmsKey:
+                                  description: KMSKey is a key in Cloud KMS.
+                                  properties:
+                                    keyRing:
+                                      type: string
+                                    location:
+                                      description: Location is the key ring's. The
+                                        default is the cluster's region.
+                                      type: string
+                                    name:
+                                      type: string
+                                    projectID:
+                                      description: ProjectID defaults to the cluster's.
+                                      type: string
+                                  required:
+                                  - keyRing
+                                  - name
+                                  type: object
+                                kmsKeyServiceAccount:
+                                  description: |-
+                                    KMSKeyServiceAccount is the address of the account that uses the key. The
+                                    default is Compute Engine's own.
+                                  type: string
+                              required:
+                              - kmsKey
+                              type: object
+                          type: object
+                        maxItems: 127
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      gpus:
+                        description: |-
+                          GPUs attaches one type of GPU to n1 machines. The a2, a3, a4, a4x, g2 and g4
+                          families come with theirs. An empty list takes the GPUs off a live set.
+                        items:
+                          description: GPU is the GPUs that are attached to each machine.
+                          properties:
+                            count:
+                              description: Count defaults to 1.
+                              format: int32
+                              minimum: 1
+                              type: integer
+                            type:
+                              enum:
+                              - nvidia-tesla-k80
+                              - nvidia-tesla-p100
+                              - nvidia-tesla-v100
+                              - nvidia-tesla-p4
+                              - nvidia-tesla-t4
+                              type: string
+                          required:
+                          - type
+                          type: object
+                        maxItems: 1
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      onHostMaintenance:
+                        description: |-
+                          OnHostMaintenance defaults to Terminate for machines with GPUs, which cannot
+                          migrate, and is otherwise left to Google.
+                        enum:
+                        - Migrate
+                        - Terminate
+                        type: string
+                      osDisk:
+                        description: OSDisk is the boot disk. Its default size is
+                          128.
+                        properties:
+                          diskSizeGB:
+                            description: DiskSizeGB is in GiB, despite its name.
+                            format: int64
+                            maximum: 65536
+                            minimum: 16
+                            type: integer
+                          diskType:
+                            description: DiskType defaults to pd-ssd if the machine
+                              type's family takes it, and otherwise to hyperdisk-balanced.
+                            enum:
+                            - pd-standard
+                            - pd-balanced
+                            - pd-ssd
+                            - hyperdisk-balanced
+                            type: string
+                          encryptionKey:
+                            description: EncryptionKey is a key of your own for this
+                              disk. The default is a key that Google manages.
+                            properties:
+                              kmsKey:
+                                description: KMSKey is a key in Cloud KMS.
+                                properties:
+                                  keyRing:
+                                    type: string
+                                  location:
+                                    description: Location is the key ring's. The default
+                                      is the cluster's region.
+                                    type: string
+                                  name:
+                                    type: string
+                                  projectID:
+                                    description: ProjectID defaults to the cluster's.
+                                    type: string
+                                required:
+                                - keyRing
+                                - name
+                                type: object
+                              kmsKeyServiceAccount:
+                                description: |-
+                                  KMSKeyServiceAccount is the address of the account that uses the key. The
+                                  default is Compute Engine's own.
+                                type: string
+                            required:
+                            - kmsKey
+                            type: object
+                        type: object
+                      osImage:
+                        description: OSImage is the pool's own image. It wins over
+                          the Provider's.
+                        properties:
+                          name:
+                            description: Name is the image's name, or family/NAME
+                              for the newest image of a family.
+                            type: string
+                          project:
+                            type: string
+                        required:
+                        - name
+                        - project
+                        type: object
+                      provisioningModel:
+                        description: ProvisioningModel defaults to Standard.
+                        enum:
+                        - Standard
+                        - Spot
+                        - Preemptible
+                        type: string
+                      secureBoot:
+                        description: SecureBoot lets only signed software boot. It
+                          is off by default.
+                        enum:
+                        - Enabled
+                        - Disabled
+                        type: string
+                      serviceAccount:
+                        description: ServiceAccount is the address of the account
+                          that the machines run as. The default is the cluster's.
+                        type: string
+                      subnet:
+                        description: Subnet is the name of a subnet of the cluster's
+                          network. The default is the cluster's.
+                        type: string
+                      tags:
+                        description: |-
+                          Tags are network tags, which come before the cluster's own. In an
+                          install-config, an empty list declines those of defaultMachinePlatform.
+                        items:
+                          type: string
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: set
+                      type:
+                        description: InstanceType is the machine type. The default
+                          is n2-standard-4, or t2a-standard-4 on arm64.
+                        type: string
+                      userLabels:
+                        description: UserLabels are added to the cluster's, and win
+                          over them.
+                        items:
+                          description: Label is a label of a machine and its disks
+                            in Google Cloud, as for billing.
+                          properties:
+                            key:
+                              type: string
+                            value:
+                              type: string
+                          required:
+                          - key
+                          - value
+                          type: object
+                        maxItems: 32
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - key
+                        x-kubernetes-list-type: map
+                      zones:
+                        description: |-
+                          Zones, such as us-central1-a, default to all that are up and offer the type,
+                          sorted, without the AI zones.
+                        items:
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: set
+                    type: object
+                  ibmcloud:
+                    description: |-
+                      Pool is the IBM Cloud half of a pool's spec, with install-config's field names.
+                      Every field is optional. It can be embedded in a custom resource.
+                    properties:
+                      bootVolume:
+                        description: BootVolume is the machines' only disk.
+                        properties:
+                          bandwidth:
+                            description: Bandwidth is for the profiles that let you
+                              choose it.
+                            format: int64
+                            minimum: 0
+                            type: integer
+                          encryptionKey:
+                            description: EncryptionKey is the CRN of a Key Protect
+                              or Hyper Protect root key.
+                            type: string
+                          iops:
+                            description: IOPS is for the profiles that let you choose
+                              it.
+                            format: int64
+                            minimum: 0
+                            type: integer
+                          profile:
+                            description: Profile is the volume's storage profile.
+                              The provider's default is general-purpose.
+                            type: string
+                          sizeGiB:
+                            description: SizeGiB is left to the cloud if it is zero.
+                            format: int64
+                            minimum: 0
+                            type: integer
+                        type: object
+                      dedicatedHosts:
+                        description: |-
+                          DedicatedHosts pair with Zones by position, and need Zones and InstanceType.
+                          An empty list means none.
+                        items:
+                          description: DedicatedHost is the host of one zone's machines.
+                            It needs a name or a profile.
+                          properties:
+                            name:
+                              description: Name is that of a host which exists.
+                              type: string
+                            profile:
+                              description: |-
+                                Profile, without a name, stands for the host that the installer makes:
+                                infraID-dhost-compute-zone or infraID-dhost-control-plane-zone. Nothing else
+                                makes one. Its family must be the instance type's.
+                              type: string
+                          type: object
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      image:
+                        description: Image is the name of the boot image, in place
+                          of the cluster's.
+                        type: string
+                      type:
+                        description: InstanceType is the instance profile. The default
+                          is bx2-4x16.
+                        type: string
+                      zones:
+                        description: Zones, such as us-south-1, each get a set. The
+                          default is all of the region's.
+                        items:
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
+                  nutanix:
+                    description: |-
+                      Pool is the Nutanix half of a pool's spec, with install-config's field names.
+                      Every field is optional. It can be embedded in a custom resource.
+                    properties:
+                      bootType:
+                        description: BootType is Legacy, UEFI or SecureBoot. Prism's
+                          default is Legacy.
+                        type: string
+                      categories:
+                        description: Categories go on the machines. An empty list
+                          means none.
+                        items:
+                          description: NutanixCategory identifies a pair of prism
+                            category key and value
+                          properties:
+                            key:
+                              description: key is the prism category key name
+                              maxLength: 64
+                              minLength: 1
+                              type: string
+                            value:
+                              description: value is the prism category value associated
+                                with the key
+                              maxLength: 64
+                              minLength: 1
+                              type: string
+                          required:
+                          - key
+                          - value
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      coresPerSocket:
+                        description: CoresPerSocket defaults to 1.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                      cpus:
+                        description: |-
+                          Sockets is the number of CPU sockets: a machine has Sockets times
+                          CoresPerSocket vCPUs. The default is 4, and for a control plane 8.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                      dataDisks:
+                        description: DataDisks are a compute machine's further disks.
+                          An empty list means none.
+                        items:
+                          description: DataDisk is a disk or CD-ROM beside the boot
+                            disk.
+                          properties:
+                            dataSourceImage:
+                              description: DataSourceImage is what the disk starts
+                                with. Without one it is empty.
+                              properties:
+                                name:
+                                  description: Name is enough for an image, but not
+                                    for a storage container.
+                                  type: string
+                                referenceName:
+                                  description: |-
+                                    ReferenceName stands for a different one in each failure domain: the one
+                                    that the domain lists under this name. It wins over UUID and Name.
+                                  type: string
+                                uuid:
+                                  description: UUID wins over Name.
+                                  type: string
+                              type: object
+                            deviceProperties:
+                              description: |-
+                                DeviceProperties says where the disk is attached. Index 0 is taken on SCSI
+                                for disks, and on IDE for CD-ROMs.
+                              properties:
+                                adapterType:
+                                  description: |-
+                                    adapterType is the adapter type of the disk address.
+                                    If the deviceType is "Disk", the valid adapterType can be "SCSI", "IDE", "PCI", "SATA" or "SPAPR".
+                                    If the deviceType is "CDRom", the valid adapterType can be "IDE" or "SATA".
+                                  enum:
+                                  - SCSI
+                                  - IDE
+                                  - PCI
+                                  - SATA
+                                  - SPAPR
+                                  type: string
+                                deviceIndex:
+                                  default: 0
+                                  description: |-
+                                    deviceIndex is the index of the disk address. The valid values are non-negative integers, with the default value 0.
+                                    For a Machine VM, the deviceIndex for the disks with the same deviceType.adapterType combination should
+                                    start from 0 and increase consecutively afterwards. Note that for each Machine VM, the Disk.SCSI.0
+                                    and CDRom.IDE.0 are reserved to be used by the VM's system. So for dataDisks of Disk.SCSI and CDRom.IDE,
+                                    the deviceIndex should start from 1.
+                                  format: int32
+                                  minimum: 0
+                                  type: integer
+                                deviceType:
+                                  default: Disk
+                                  description: |-
+                                    deviceType specifies the disk device type.
+                                    The valid values are "Disk" and "CDRom", and the default is "Disk".
+                                  enum:
+                                  - Disk
+                                  - CDRom
+                                  type: string
+                              required:
+                              - adapterType
+                              - deviceIndex
+                              - deviceType
+                              type: object
+                            diskSize:
+                              anyOf:
+                              - type: integer
+                              - type: string
+                              description: DiskSize is at least 1Gi.
+                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              x-kubernetes-int-or-string: true
+                            storageConfig:
+                              description: StorageConfig says where and how the disk
+                                is stored.
+                              properties:
+                                diskMode:
+                                  description: DiskMode is Standard, which is the
+                                    default, or Flash.
+                                  enum:
+                                  - Standard
+                                  - Flash
+                                  type: string
+                                storageContainer:
+                                  description: StorageContainer needs a UUID or a
+                                    reference name.
+                                  properties:
+                                    name:
+                                      description: Name is enough for an image, but
+                                        not for a storage container.
+                                      type: string
+                                    referenceName:
+                                      description: |-
+                                        ReferenceName stands for a different one in each failure domain: the one
+                                        that the domain lists under this name. It wins over UUID and Name.
+                                      type: string
+                                    uuid:
+                                      description: UUID wins over Name.
+                                      type: string
+                                  type: object
+                              type: object
+                          required:
+                          - diskSize
+                          type: object
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      failureDomains:
+                        description: |-
+                          FailureDomains are names of the cluster's, with a set for each. Without any,
+                          the pool has one set, on the cluster's own Prism Element.
+                        items:
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      gpus:
+                        description: GPUs has an item for each GPU of a compute machine.
+                          An empty list means none.
+                        items:
+                          description: NutanixGPU holds the identity of a Nutanix
+                            GPU resource in the Prism Central
+                          properties:
+                            deviceID:
+                              description: deviceID is the GPU device ID with the
+                                integer value.
+                              format: int32
+                              type: integer
+                            name:
+                              description: name is the GPU device name
+                              type: string
+                            type:
+                              description: |-
+                                type is the identifier type of the GPU device.
+                                Valid values are Name and DeviceID.
+                              enum:
+                              - Name
+                              - DeviceID
+                              type: string
+                          required:
+                          - type
+                          type: object
+                          x-kubernetes-validations:
+                          - message: deviceID configuration is required when type
+                              is DeviceID, and forbidden otherwise
+                            rule: 'has(self.type) && self.type == ''DeviceID'' ?  has(self.deviceID)
+                              : !has(self.deviceID)'
+                          - message: name configuration is required when type is Name,
+                              and forbidden otherwise
+                            rule: 'has(self.type) && self.type == ''Name'' ?  has(self.name)
+                              : !has(self.name)'
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      image:
+                        description: Image is the name of the boot image in Prism,
+                          in place of the cluster's.
+                        type: string
+                      memoryMiB:
+                        description: MemoryMiB is at least 2048. The default is 16384.
+                        format: int64
+                        minimum: 0
+                        type: integer
+                      osDisk:
+                        description: OSDisk is the boot disk.
+                        properties:
+                          diskSizeGiB:
+                            description: SizeGiB is at least 20. The default is 120.
+                            format: int64
+                            minimum: 0
+                            type: integer
+                        type: object
+                      project:
+                        description: Project is the Prism project that the machines
+                          belong to, by UUID or name.
+                        properties:
+                          name:
+                            description: name is the resource name in the PC
+                            type: string
+                          type:
+                            description: type is the identifier type to use for this
+                              resource.
+                            enum:
+                            - uuid
+                            - name
+                            type: string
+                          uuid:
+                            description: uuid is the UUID of the resource in the PC.
+                            type: string
+                        required:
+                        - type
+                        type: object
+                    type: object
                   openstack:
                     description: |-
                       Pool is the OpenStack half of a pool's spec, with install-config's field names.
@@ -1547,6 +2100,173 @@ spec:
                         type: array
                         x-kubernetes-list-type: atomic
                     type: object
+                  vsphere:
+                    description: |-
+                      Pool is the vSphere half of a pool's spec, with install-config's field names.
+                      Every field is optional. It can be embedded in a custom resource.
+                    properties:
+                      coresPerSocket:
+                        description: CoresPerSocket defaults to 4.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                      cpus:
+                        description: CPUs is the number of vCPUs, and a multiple of
+                          CoresPerSocket. The default is 4.
+                        format: int32
+                        minimum: 0
+                        type: integer
+                      dataDisks:
+                        description: DataDisks are further disks, with names that
+                          differ. An empty list means none.
+                        items:
+                          description: VSphereDisk describes additional disks for
+                            vSphere.
+                          properties:
+                            name:
+                              description: |-
+                                name is used to identify the disk definition. name is required needs to be unique so that it can be used to
+                                clearly identify purpose of the disk.
+                                It must be at most 80 characters in length and must consist only of alphanumeric characters, hyphens and underscores,
+                                and must start and end with an alphanumeric character.
+                              example: images_1
+                              maxLength: 80
+                              pattern: ^[a-zA-Z0-9]([-_a-zA-Z0-9]*[a-zA-Z0-9])?$
+                              type: string
+                            provisioningMode:
+                              description: |-
+                                provisioningMode is an optional field that specifies the provisioning type to be used by this vSphere data disk.
+                                Allowed values are "Thin", "Thick", "EagerlyZeroed", and omitted.
+                                When set to Thin, the disk will be made using thin provisioning allocating the bare minimum space.
+                                When set to Thick, the full disk size will be allocated when disk is created.
+                                When set to EagerlyZeroed, the disk will be created using eager zero provisioning. An eager zeroed thick disk has all space allocated and wiped clean of any previous contents on the physical media at creation time. Such disks may take longer time during creation compared to other disk formats.
+                                When omitted, no setting will be applied to the data disk and the provisioning mode for the disk will be determined by the default storage policy configured for the datastore in vSphere.
+                              enum:
+                              - Thin
+                              - Thick
+                              - EagerlyZeroed
+                              type: string
+                            sizeGiB:
+                              description: |-
+                                sizeGiB is the size of the disk in GiB.
+                                The maximum supported size 16384 GiB.
+                              format: int32
+                              maximum: 16384
+                              minimum: 1
+                              type: integer
+                          required:
+                          - name
+                          - sizeGiB
+                          type: object
+                        maxItems: 29
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      memoryMB:
+                        description: MemoryMiB defaults to 16384.
+                        format: int64
+                        minimum: 0
+                        type: integer
+                      networkDevices:
+                        description: |-
+                          NetworkDevices pair by position with a failure domain's networks. Without
+                          any, every device uses DHCP.
+                        items:
+                          description: |-
+                            NetworkDevice says how one network device gets its addresses. It has no literal
+                            addresses, since all the machines of a set would get the same.
+                          properties:
+                            addressesFromPools:
+                              description: |-
+                                AddressesFromPools gives each machine an address from each of these IPAM
+                                pools, whose controller must be running. Resource is the pool's kind. An
+                                empty list means DHCP.
+                              items:
+                                description: |-
+                                  AddressesFromPool is an IPAddressPool that will be used to create
+                                  IPAddressClaims for fulfillment by an external controller.
+                                properties:
+                                  group:
+                                    description: |-
+                                      group of the IP address pool type known to an external IPAM controller.
+                                      This should be a fully qualified domain name, for example, externalipam.controller.io.
+                                    example: externalipam.controller.io
+                                    pattern: ^$|^[a-z0-9]([-a-z0-9]*[a-z0-9])?(.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    type: string
+                                  name:
+                                    description: name of an IP address pool, for example,
+                                      pool-config-1.
+                                    example: pool-config-1
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                    type: string
+                                  resource:
+                                    description: |-
+                                      resource of the IP address pool type known to an external IPAM controller.
+                                      It is normally the plural form of the resource kind in lowercase, for example,
+                                      ippools.
+                                    example: ippools
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                    type: string
+                                required:
+                                - group
+                                - name
+                                - resource
+                                type: object
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            gateway:
+                              description: Gateway is the address of the default gateway.
+                              type: string
+                            nameservers:
+                              description: Nameservers are the addresses of DNS servers.
+                              items:
+                                type: string
+                              maxItems: 3
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            networkName:
+                              description: |-
+                                NetworkName replaces the failure domain's network in this position. A device
+                                beyond the domain's networks needs one.
+                              type: string
+                          type: object
+                        maxItems: 10
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      osDisk:
+                        description: OSDisk is the disk that is cloned from the template.
+                        properties:
+                          diskSizeGB:
+                            description: SizeGiB is at least the size of the template's
+                              disk. The default is 120.
+                            format: int32
+                            minimum: 0
+                            type: integer
+                        type: object
+                      resourcePool:
+                        description: ResourcePool replaces every failure domain's,
+                          and must be in each one's compute cluster.
+                        type: string
+                      tagIDs:
+                        description: TagIDs replace every failure domain's. An empty
+                          list means none.
+                        items:
+                          type: string
+                        maxItems: 10
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      template:
+                        description: Template replaces every failure domain's, by
+                          name or path.
+                        type: string
+                      zones:
+                        description: Zones are the names of failure domains, not their
+                          zone tags. The default is all of the cluster's.
+                        items:
+                          type: string
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    type: object
                 type: object
               replicas:
                 description: |-
@@ -1561,8 +2281,39 @@ spec:
                   installer's: the pool's name on AWS, and worker elsewhere.
                 maxLength: 63
                 type: string
+              rollingUpdate:
+                description: RollingUpdate replaces the outdated machines of MachineSets.
+                  Without it, a change reaches only new machines.
+                properties:
+                  createdBefore:
+                    description: CreatedBefore also replaces every machine from before
+                      this time, which must be in the past.
+                    format: date-time
+                    type: string
+                  maxSurge:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      MaxSurge is how many machines may exist beyond the pool's size, draining ones
+                      included. It is a count, or a percentage that is rounded up. The default is 1.
+                    x-kubernetes-int-or-string: true
+                  maxUnavailable:
+                    anyOf:
+                    - type: integer
+                    - type: string
+                    description: |-
+                      MaxUnavailable is how far the ready machines may fall below the pool's size.
+                      It is a count, or a percentage that is rounded down. The default is 0.
+                    x-kubernetes-int-or-string: true
+                  newImage:
+                    description: NewImage also replaces machines that differ only
+                      in their boot image.
+                    type: boolean
+                type: object
               rollout:
-                description: Rollout makes a ClusterAPI pool of MachineDeployments.
+                description: Rollout makes a ClusterAPI pool of MachineDeployments,
+                  which replace outdated machines by themselves.
                 properties:
                   maxSurge:
                     anyOf:
@@ -1579,6 +2330,14 @@ spec:
                     description: MaxUnavailable is how many of the wanted machines
                       may be missing. The default is 0.
                     x-kubernetes-int-or-string: true
+                  strategy:
+                    description: |-
+                      Strategy says who replaces outdated machines. The default is RollingUpdate.
+                      OnDelete takes neither bound.
+                    enum:
+                    - RollingUpdate
+                    - OnDelete
+                    type: string
                 type: object
               setNames:
                 description: |-
@@ -1637,8 +2396,6 @@ spec:
                   in place of the cluster's.
                 maxLength: 253
                 type: string
-            required:
-            - image
             type: object
             x-kubernetes-validations:
             - message: the pool is named by metadata.name
@@ -1646,13 +2403,16 @@ spec:
             - message: 'rollout needs management: ClusterAPI'
               rule: '!has(self.rollout) || has(self.management) && self.management
                 == ''ClusterAPI'''
+            - message: set rollout or rollingUpdate, not both
+              rule: '!has(self.rollout) || !has(self.rollingUpdate)'
             - message: set replicas or autoscaling, not both
               rule: '!has(self.replicas) || !has(self.autoscaling)'
           status:
-            description: Status adds up the pool's sets.
+            description: Status tells how the pool's machines stand.
             properties:
               conditions:
-                description: Conditions are Synced, WithinQuota and MachinesReady.
+                description: Conditions are Synced, MachinesReady, MachinesUpToDate,
+                  WithinQuota and PrerequisitesMet.
                 items:
                   description: Condition contains details for one aspect of the current
                     state of this API Resource.
@@ -1711,6 +2471,170 @@ spec:
                 x-kubernetes-list-map-keys:
                 - type
                 x-kubernetes-list-type: map
+              machines:
+                description: Machines has each set's size, how many machines are up
+                  to date, and why any have failed.
+                properties:
+                  failures:
+                    description: Failures has the five commonest causes for which
+                      machines do not work.
+                    items:
+                      description: Failure is one cause for which machines do not
+                        work, in their provider's words.
+                      properties:
+                        count:
+                          description: Count is how many machines it befell. It is
+                            zero if only their set tells of it.
+                          format: int32
+                          type: integer
+                        machines:
+                          description: Machines names the first three.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        message:
+                          description: Message is that of the oldest such machine,
+                            cut to 512 bytes.
+                          type: string
+                        reason:
+                          type: string
+                      required:
+                      - reason
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  pool:
+                    description: PoolID names a pool.
+                    properties:
+                      cluster:
+                        description: |-
+                          Cluster is the value of the sets' cluster label: the infrastructure ID, unless
+                          a Cluster API build was given another name.
+                        type: string
+                      name:
+                        type: string
+                      namespace:
+                        description: Namespace tells apart clusters of one name. Empty
+                          means any.
+                        type: string
+                    required:
+                    - cluster
+                    - name
+                    type: object
+                  ready:
+                    description: Ready is how many of those are ready.
+                    format: int32
+                    type: integer
+                  replicas:
+                    description: Replicas is how many exist.
+                    format: int32
+                    type: integer
+                  rollout:
+                    description: Rollout says what is being done about the others.
+                    properties:
+                      message:
+                        type: string
+                      reason:
+                        description: Reason is the cause of a write or a note. It
+                          fits a status condition.
+                        type: string
+                    required:
+                    - message
+                    - reason
+                    type: object
+                  sets:
+                    description: Sets has the live sets, sorted by name.
+                    items:
+                      description: SetStatus is the status of one MachineSet or MachineDeployment.
+                        Its counts mean what the pool's do.
+                      properties:
+                        autoscaling:
+                          description: Autoscaling has the set's live bounds, if it
+                            has any.
+                          properties:
+                            max:
+                              description: Max is the most machines.
+                              format: int32
+                              minimum: 0
+                              type: integer
+                            min:
+                              description: Min is the fewest machines, and may be
+                                zero.
+                              format: int32
+                              minimum: 0
+                              type: integer
+                          required:
+                          - max
+                          - min
+                          type: object
+                          x-kubernetes-validations:
+                          - message: min must not exceed max
+                            rule: self.min <= self.max
+                        name:
+                          type: string
+                        ready:
+                          format: int32
+                          type: integer
+                        replicas:
+                          format: int32
+                          type: integer
+                        upToDate:
+                          format: int32
+                          type: integer
+                        wanted:
+                          format: int32
+                          type: integer
+                        zone:
+                          type: string
+                      required:
+                      - name
+                      - ready
+                      - replicas
+                      - wanted
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  upToDate:
+                    description: UpToDate is how many are as the pool would make them
+                      now. It is absent if that is not known.
+                    format: int32
+                    type: integer
+                  wanted:
+                    description: Wanted is how many machines the pool should have.
+                      An autoscaler decides that within its bounds.
+                    format: int32
+                    type: integer
+                  zones:
+                    description: Zones is sorted by name.
+                    items:
+                      description: ZoneStatus is a pool's status in one zone. The
+                        name is empty in a region without zones.
+                      properties:
+                        ready:
+                          format: int32
+                          type: integer
+                        replicas:
+                          format: int32
+                          type: integer
+                        wanted:
+                          format: int32
+                          type: integer
+                        zone:
+                          type: string
+                      required:
+                      - ready
+                      - replicas
+                      - wanted
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - pool
+                - ready
+                - replicas
+                - wanted
+                type: object
               readyReplicas:
                 format: int32
                 type: integer

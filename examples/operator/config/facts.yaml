@@ -1,4 +1,5 @@
-# The fields of aws.Cluster. Use azure or openstack for those clouds.
+# A -facts file with an infraID holds all the facts, so none is read from the cluster.
+# The fields under aws are those of aws.Cluster; on another cloud, use its key.
 aws:
   infraID: demo-x7k2p # oc get infrastructure cluster -o jsonpath={.status.infrastructureName}
   region: eu-west-1

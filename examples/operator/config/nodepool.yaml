@@ -7,9 +7,8 @@ spec:
   autoscaling: {min: 0, max: 6}
   taints:
   - {key: nvidia.com/gpu, effect: NoSchedule}
-  image:
-    id: ami-0123456789abcdef0
+  rollingUpdate: {maxSurge: 1}
+  healthCheck: {}
   platform:
     aws:
       type: g5.2xlarge
-      zones: [eu-west-1a, eu-west-1b]

@@ -2,6 +2,7 @@ package nodepool
 
 import (
 	"context"
+	"slices"
 	"testing"
 
 	"github.com/go-logr/logr"
@@ -16,11 +17,13 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
+	"github.com/poolwright/poolwright/machineset/plan"
 	"github.com/poolwright/poolwright/quota"
 )
 
-// A fixture is one NodePool on AWS, in a fake client.
+// A fixture is one NodePool in an installed cluster, in a fake client.
 type fixture struct {
 	*testing.T
 	client client.WithWatch
@@ -29,19 +32,21 @@ type fixture struct {
 }
 
 func newFixture(t *testing.T, change func(*Spec)) *fixture {
+	return newFixtureOn(t, machinesettest.AWS(), change)
+}
+
+func newFixtureOn(t *testing.T, provider machineset.Provider, change func(*Spec)) *fixture {
 	scheme := runtime.NewScheme()
 	require.NoError(t, AddToScheme(scheme))
-	f := &fixture{
-		T:      t,
-		client: fake.NewClientBuilder().WithScheme(scheme).WithStatusSubresource(&NodePool{}).Build(),
-		facts:  Facts{AWS: new(machinesettest.AWS().Cluster)},
-	}
-	return f.withPool("default", change)
+	installed, err := machinesettest.Installed(provider)
+	require.NoError(t, err)
+	f := &fixture{T: t, client: fake.NewClientBuilder().WithScheme(scheme).WithRuntimeObjects(installed...).WithStatusSubresource(&NodePool{}).Build()}
+	return f.withPool("default", "web", change)
 }
 
 // withPool adds a NodePool to the same cluster.
-func (f fixture) withPool(namespace string, change func(*Spec)) *fixture {
-	pool := &NodePool{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "worker"}, Spec: Spec{Image: machinesettest.AWS().Image}}
+func (f fixture) withPool(namespace, name string, change func(*Spec)) *fixture {
+	pool := &NodePool{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}
 	change(&pool.Spec)
 	require.NoError(f, f.client.Create(f.Context(), pool))
 	f.key = client.ObjectKeyFromObject(pool)
@@ -122,10 +127,11 @@ func (f *fixture) condition(conditionType string) metav1.Condition {
 	return *condition
 }
 
+// live leaves out the installer's sets.
 func (f *fixture) live() []*unstructured.Unstructured {
-	live, err := (&Reconciler{Client: f.client, Facts: f.facts}).listLive(f.Context())
+	cluster, err := (&Reconciler{Client: f.client, Facts: f.facts}).kube().Read(f.Context())
 	require.NoError(f, err)
-	return live
+	return slices.DeleteFunc(cluster.Live, func(obj *unstructured.Unstructured) bool { return obj.GetAnnotations()[plan.OwnerAnnotation] == "" })
 }
 
 // machines counts the machines that the live sets ask for, by instance type.
@@ -137,4 +143,34 @@ func (f *fixture) machines() map[string]int32 {
 		counts[set.InstanceType] += set.Replicas
 	}
 	return counts
+}
+
+// installersSpecs returns the specs of the worker sets, whoever owns them.
+func (f *fixture) installersSpecs() map[string]any {
+	cluster, err := (&Reconciler{Client: f.client}).kube().Read(f.Context())
+	require.NoError(f, err)
+	specs := map[string]any{}
+	for _, set := range cluster.Live {
+		specs[set.GetName()] = set.Object["spec"]
+	}
+	return specs
+}
+
+// runMachine gives a Machine API set one ready Machine.
+func (f *fixture) runMachine(set *unstructured.Unstructured) {
+	// The fake client gives no UID, so the set is made again with one.
+	require.NoError(f, f.client.Delete(f.Context(), set))
+	set.SetUID("set")
+	set.SetResourceVersion("")
+	set.Object["status"] = map[string]any{"replicas": int64(1), "readyReplicas": int64(1)}
+	require.NoError(f, f.client.Create(f.Context(), set))
+
+	template, _, _ := unstructured.NestedMap(set.Object, "spec", "template")
+	machine := &unstructured.Unstructured{Object: template}
+	machine.SetGroupVersionKind(set.GroupVersionKind().GroupVersion().WithKind("Machine"))
+	machine.SetNamespace(set.GetNamespace())
+	machine.SetName(set.GetName() + "-abcde")
+	machine.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(set, set.GroupVersionKind())})
+	machine.Object["status"] = map[string]any{"phase": "Running", "nodeRef": map[string]any{"name": "node"}}
+	require.NoError(f, f.client.Create(f.Context(), machine))
 }

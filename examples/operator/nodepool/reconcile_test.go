@@ -4,22 +4,29 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/interceptor"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/yaml"
 
+	"github.com/poolwright/poolwright/client/kubeclient"
 	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/aws"
+	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/clusterapi"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/plan"
+	"github.com/poolwright/poolwright/machineset/platform"
 	"github.com/poolwright/poolwright/quota"
 )
 
@@ -31,31 +38,49 @@ var apis = map[string]func(*Spec){
 	"MachineDeployments": func(spec *Spec) { spec.Management, spec.Rollout = machineset.ClusterAPI, &clusterapi.Rollout{} },
 }
 
+// Each cluster has a pool that states the least that its cloud needs.
+var clouds = map[string]struct {
+	installed machineset.Provider
+	pool      platform.Pool
+	// facts are those that Cluster API needs and the cluster lacks.
+	facts platform.Cluster
+	// machineAPIOnly says that the library has no Cluster API provider for the cloud.
+	machineAPIOnly bool
+}{
+	"aws":       {installed: machinesettest.AWS()},
+	"azure":     {installed: machinesettest.Azure(), facts: platform.Cluster{Azure: &azure.Cluster{SubscriptionID: machinesettest.Azure().Cluster.SubscriptionID}}},
+	"gcp":       {installed: machinesettest.GCP(), machineAPIOnly: true},
+	"vsphere":   {installed: machinesettest.VSphere(), machineAPIOnly: true},
+	"nutanix":   {installed: machinesettest.Nutanix(), pool: platform.Pool{Nutanix: new(machinesettest.Nutanix().Pool)}, machineAPIOnly: true},
+	"ibmcloud":  {installed: machinesettest.IBMCloud(), machineAPIOnly: true},
+	"openstack": {installed: machinesettest.OpenStack(), pool: platform.Pool{OpenStack: new(machinesettest.OpenStack().Pool)}},
+}
+
 func TestAPoolIsCreatedAndDeletedOnEachCloudAndAPI(t *testing.T) {
-	azure, openStack := machinesettest.Azure(), machinesettest.OpenStack()
-	for instanceType, cloud := range map[string]struct {
-		facts  Facts
-		change func(*Spec)
-	}{
-		"m6i.xlarge":       {Facts{AWS: new(machinesettest.AWS().Cluster)}, defaults},
-		"Standard_D4as_v5": {Facts{Azure: &azure.Cluster}, func(spec *Spec) { spec.Image = azure.Image }},
-		"m1.xlarge":        {Facts{OpenStack: &openStack.Cluster}, func(spec *Spec) { spec.Image, spec.Platform.OpenStack = openStack.Image, openStack.Pool }},
-	} {
+	require.Len(t, clouds, reflect.TypeFor[platform.Pool]().NumField())
+	for name, cloud := range clouds {
 		for api, choose := range apis {
-			t.Run(instanceType+"/"+api, func(t *testing.T) {
-				f := newFixture(t, choose)
-				f.facts = cloud.facts
-				f.edit(cloud.change)
+			if cloud.machineAPIOnly && api != "Machine API" {
+				continue
+			}
+			t.Run(name+"/"+api, func(t *testing.T) {
+				f := newFixtureOn(t, cloud.installed, choose)
+				f.facts.Cluster = cloud.facts
+				f.edit(func(spec *Spec) { spec.Platform, spec.HealthCheck = cloud.pool, &machineset.HealthCheck{} })
 				f.settle()
-				assert.Equal(t, map[string]int32{instanceType: 3}, f.machines())
+				synced := f.condition(plan.ConditionSynced)
+				require.Equal(t, metav1.ConditionTrue, synced.Status, synced.Message)
+				assert.Equal(t, f.pool().Generation, synced.ObservedGeneration)
+				assert.Equal(t, []int32{3}, slices.Collect(maps.Values(f.machines())))
 				assert.NoError(t, machinesettest.Validate(f.live()))
-				assert.Equal(t, metav1.ConditionTrue, f.condition(plan.ConditionSynced).Status)
-				assert.Equal(t, f.pool().Generation, f.condition(plan.ConditionSynced).ObservedGeneration)
 				assert.Equal(t, "NotReady", f.condition(plan.ConditionMachinesReady).Reason)
+				var kinds []string
 				for _, obj := range f.live() {
+					kinds = append(kinds, obj.GetKind())
 					assert.Empty(t, obj.GetOwnerReferences())
-					assert.Equal(t, []reconcile.Request{{NamespacedName: f.key}}, requestForOwner(t.Context(), obj))
+					assert.Equal(t, "nodepools.example.poolwright.io/default/web", obj.GetAnnotations()[plan.OwnerAnnotation])
 				}
+				assert.Contains(t, kinds, "MachineHealthCheck")
 
 				f.delete()
 				f.settle()
@@ -66,26 +91,87 @@ func TestAPoolIsCreatedAndDeletedOnEachCloudAndAPI(t *testing.T) {
 	}
 }
 
-func TestTheSampleBuilds(t *testing.T) {
-	var facts Facts
-	var pool NodePool
-	for file, into := range map[string]any{"../config/facts.yaml": &facts, "../config/nodepool.yaml": &pool} {
+func TestAdoptingTheInstallersWorkersChangesNoMachine(t *testing.T) {
+	for name, cloud := range clouds {
+		t.Run(name, func(t *testing.T) {
+			f := newFixtureOn(t, cloud.installed, defaults)
+			before := f.installersSpecs()
+			f = f.withPool("default", "worker", func(spec *Spec) { spec.Adopt, spec.Platform = true, cloud.pool })
+			require.NoError(t, f.reconcile(interceptor.Funcs{}))
+			f.settle()
+			assert.Equal(t, metav1.ConditionTrue, f.condition(plan.ConditionSynced).Status, f.condition(plan.ConditionSynced).Message)
+			assert.Len(t, f.live(), 3)
+			assert.Equal(t, before, f.installersSpecs())
+		})
+	}
+}
+
+func TestARollingUpdateSurgesUnlessItIsHeldOrOverQuota(t *testing.T) {
+	f := newFixture(t, func(spec *Spec) { spec.Replicas, spec.RollingUpdate = new(int32(1)), &plan.Rollout{} })
+	f.settle()
+	f.runMachine(f.live()[0])
+	f.settle()
+	assert.Equal(t, metav1.ConditionTrue, f.condition(plan.ConditionMachinesUpToDate).Status)
+
+	f.edit(func(spec *Spec) {
+		spec.HoldReplacements, spec.Platform.AWS = true, &aws.Pool{InstanceType: "m6i.2xlarge"}
+	})
+	f.settle()
+	assert.Equal(t, map[string]int32{"m6i.2xlarge": 1}, f.machines())
+	assert.Equal(t, new(int32(0)), f.pool().Status.Machines.UpToDate)
+
+	f.facts.AWS, f.facts.Limits = &aws.Cluster{InstanceTypes: machinesettest.AWS().Cluster.InstanceTypes}, machinesettest.Limits(7)
+	f.edit(func(spec *Spec) { spec.HoldReplacements = false })
+	f.settle()
+	assert.Equal(t, map[string]int32{"m6i.2xlarge": 1}, f.machines())
+	assert.Equal(t, string(quota.ReasonOverLimit), f.condition(quota.ConditionWithinQuota).Reason)
+
+	f.facts.Limits = machinesettest.Limits(8)
+	f.settle()
+	assert.Equal(t, map[string]int32{"m6i.2xlarge": 2}, f.machines())
+}
+
+func TestTheSampleRuns(t *testing.T) {
+	f := newFixture(t, defaults)
+	var sample NodePool
+	for file, into := range map[string]any{"../config/quota.yaml": &f.facts, "../config/nodepool.yaml": &sample} {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
 		require.NoError(t, yaml.UnmarshalStrict(data, into))
 	}
-	want, err := facts.build(&pool)
-	require.NoError(t, err)
-	assert.Len(t, want.Sets, 2)
-	assert.NoError(t, machinesettest.Validate(want.Objects()))
+	f.edit(func(spec *Spec) { *spec = sample.Spec })
+	f.settle()
+	assert.Equal(t, map[string]int32{"g5.2xlarge": 0}, f.machines())
+	assert.Equal(t, metav1.ConditionTrue, f.condition(plan.ConditionSynced).Status)
+	assert.Equal(t, kubeclient.ReasonNoClusterAutoscaler, f.condition(kubeclient.ConditionPrerequisitesMet).Reason)
+
+	f.edit(func(spec *Spec) { spec.Autoscaling.Max = 9 })
+	f.settle()
+	assert.Equal(t, string(quota.ReasonMaximumOverLimit), f.condition(quota.ConditionWithinQuota).Reason)
+}
+
+func TestABootImageUpdateStays(t *testing.T) {
+	for _, image := range []machineset.Image{{}, machinesettest.AWS().Image} {
+		f := newFixture(t, func(spec *Spec) { spec.Image = image })
+		f.settle()
+		set, ami := f.live()[0], []string{"spec", "template", "spec", "providerSpec", "value", "ami", "id"}
+		require.NoError(t, unstructured.SetNestedField(set.Object, "ami-0cccccccccccccccc", ami...))
+		require.NoError(t, f.client.Update(t.Context(), set))
+		f.settle()
+		after, _, _ := unstructured.NestedString(f.live()[0].Object, ami...)
+		assert.Equal(t, "ami-0cccccccccccccccc", after)
+	}
 }
 
 func TestAShortfallHoldsOnlyGrowth(t *testing.T) {
 	f := newFixture(t, defaults)
 	f.settle()
 	// There is room for two more machines of 8 vCPUs: for the increase, but not for the whole pool.
+	f.facts.AWS = &aws.Cluster{InstanceTypes: machinesettest.AWS().Cluster.InstanceTypes}
 	f.facts.Limits = []quota.Limit{{Quota: "ec2/L-1216C47A", Max: 28, InUse: 12}}
-	f.edit(func(spec *Spec) { spec.Replicas, spec.Platform.AWS.InstanceType = new(int32(6)), "m6i.2xlarge" })
+	f.edit(func(spec *Spec) {
+		spec.Replicas, spec.Platform.AWS = new(int32(6)), &aws.Pool{InstanceType: "m6i.2xlarge"}
+	})
 	f.settle()
 	assert.Equal(t, map[string]int32{"m6i.2xlarge": 3}, f.machines())
 	assert.Equal(t, string(quota.ReasonOverLimit), f.condition(quota.ConditionWithinQuota).Reason)
@@ -104,8 +190,8 @@ func TestAShortfallHoldsOnlyGrowth(t *testing.T) {
 
 func TestABadSpecIsReportedAndLeavesTheSets(t *testing.T) {
 	for cause, spoil := range map[string]func(*Spec){
-		"spec.platform.aws.zones[0]":                      func(spec *Spec) { spec.Platform.AWS.Zones = []string{"nowhere"} },
-		"spec.platform: Forbidden: the cluster is on AWS": func(spec *Spec) { spec.Platform.Azure.Zones = []string{"1"} },
+		"spec.platform.aws.zones[1]":                      func(spec *Spec) { spec.Platform.AWS = &aws.Pool{Zones: []string{"us-east-1a", "us-east-1a"}} },
+		"spec.platform: Forbidden: the cluster is on AWS": func(spec *Spec) { spec.Platform.Azure = &azure.Pool{Zones: []string{"1"}} },
 		"spec.nodeLabels": func(spec *Spec) {
 			spec.NodeLabels = map[string]string{}
 			for i := range 500 { // more faults than a message can hold
@@ -219,7 +305,7 @@ func TestANamesakeInAnotherNamespaceTouchesNothing(t *testing.T) {
 	first.settle()
 	before := first.live()
 
-	second := first.withPool("other", func(spec *Spec) { spec.Replicas = new(int32(9)) })
+	second := first.withPool("other", "web", func(spec *Spec) { spec.Replicas = new(int32(9)) })
 	second.settle()
 	assert.Equal(t, string(plan.ReasonNameTaken), second.condition(plan.ConditionSynced).Reason)
 	second.delete()
@@ -240,13 +326,7 @@ func TestOnlyAKindThatIsNotServedCountsAsEmpty(t *testing.T) {
 	f := newFixture(t, defaults)
 	require.ErrorIs(t, f.reconcile(clusterAPIFails(errDenied)), errDenied)
 	assert.Empty(t, f.live())
+	assert.Equal(t, "ReadFailed", f.condition(plan.ConditionSynced).Reason)
 	require.NoError(t, f.reconcile(clusterAPIFails(&meta.NoKindMatchError{})))
 	assert.Len(t, f.live(), 3)
-}
-
-func TestOtherOwnersObjectsWakeNoPool(t *testing.T) {
-	for _, owner := range []string{"", plan.DefaultOwner, "other.example.com/worker", ownerPrefix + "worker"} {
-		obj := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{plan.OwnerAnnotation: owner}}}
-		assert.Empty(t, requestForOwner(t.Context(), obj), owner)
-	}
 }

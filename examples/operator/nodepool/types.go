@@ -10,11 +10,16 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/poolwright/poolwright/machineset"
-	"github.com/poolwright/poolwright/machineset/aws"
-	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/clusterapi"
-	"github.com/poolwright/poolwright/machineset/openstack"
+	"github.com/poolwright/poolwright/machineset/plan"
+	"github.com/poolwright/poolwright/machineset/platform"
+	"github.com/poolwright/poolwright/quota"
 )
+
+// Finalizer keeps a NodePool until its machines are gone. An owner reference cannot
+// do that job: the sets are in another namespace, so the garbage collector would
+// find no owner there and delete them.
+const Finalizer = "example.poolwright.io/machines"
 
 // GroupVersion is the API of NodePool.
 var GroupVersion = schema.GroupVersion{Group: "example.poolwright.io", Version: "v1alpha1"}
@@ -47,32 +52,25 @@ type NodePool struct {
 // +kubebuilder:object:generate=true
 // +kubebuilder:validation:XValidation:rule="!has(self.name)",message="the pool is named by metadata.name"
 // +kubebuilder:validation:XValidation:rule="!has(self.rollout) || has(self.management) && self.management == 'ClusterAPI'",message="rollout needs management: ClusterAPI"
+// +kubebuilder:validation:XValidation:rule="!has(self.rollout) || !has(self.rollingUpdate)",message="set rollout or rollingUpdate, not both"
 type Spec struct {
-	machineset.Pool `json:",inline"`
+	platform.Spec `json:",inline"`
 
-	// Image is what the machines boot.
-	Image machineset.Image `json:"image"`
-	// Platform may name only the cluster's own cloud.
-	// +optional
-	Platform Platform `json:"platform,omitzero"`
-	// Rollout makes a ClusterAPI pool of MachineDeployments.
+	// Rollout makes a ClusterAPI pool of MachineDeployments, which replace outdated machines by themselves.
 	// +optional
 	Rollout *clusterapi.Rollout `json:"rollout,omitempty"`
+	// RollingUpdate replaces the outdated machines of MachineSets. Without it, a change reaches only new machines.
+	// +optional
+	RollingUpdate *plan.Rollout `json:"rollingUpdate,omitempty"`
+	// HoldReplacements pauses either kind of rollout. Scaling goes on.
+	// +optional
+	HoldReplacements bool `json:"holdReplacements,omitempty"`
+	// Adopt takes over the sets that have the names which this pool would give them, such as the installer's.
+	// +optional
+	Adopt bool `json:"adopt,omitempty"`
 }
 
-// Platform holds each cloud's half of a pool.
-//
-// +kubebuilder:object:generate=true
-type Platform struct {
-	// +optional
-	AWS aws.Pool `json:"aws,omitzero"`
-	// +optional
-	Azure azure.Pool `json:"azure,omitzero"`
-	// +optional
-	OpenStack openstack.Pool `json:"openstack,omitzero"`
-}
-
-// Status adds up the pool's sets.
+// Status tells how the pool's machines stand.
 //
 // +kubebuilder:object:generate=true
 type Status struct {
@@ -80,11 +78,14 @@ type Status struct {
 	Replicas int32 `json:"replicas"`
 	// +optional
 	ReadyReplicas int32 `json:"readyReplicas"`
+	// Machines has each set's size, how many machines are up to date, and why any have failed.
+	// +optional
+	Machines plan.PoolStatus `json:"machines,omitzero"`
 	// Warnings tell of fields that are valid but may not do what their author expects.
 	// +optional
 	// +listType=atomic
 	Warnings []machineset.Warning `json:"warnings,omitempty"`
-	// Conditions are Synced, WithinQuota and MachinesReady.
+	// Conditions are Synced, MachinesReady, MachinesUpToDate, WithinQuota and PrerequisitesMet.
 	// +optional
 	// +listType=map
 	// +listMapKey=type
@@ -99,4 +100,15 @@ type NodePoolList struct { //nolint:revive // Kubernetes derives this name from 
 	metav1.ListMeta `json:"metadata,omitempty"`
 
 	Items []NodePool `json:"items"`
+}
+
+// Facts is the schema of the operator's -facts file, all of which is optional.
+type Facts struct {
+	// Cluster adds to the facts that are read from the cluster. With an infraID, it replaces them.
+	platform.Cluster `json:",inline"`
+
+	// TaintPropagation says that Cluster API has that feature gate on.
+	TaintPropagation bool `json:"taintPropagation"`
+	// Limits are the cloud's quotas and their use. One that is not listed holds nothing back.
+	Limits []quota.Limit `json:"limits"`
 }
