@@ -18,7 +18,6 @@ import (
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/internal/providerspec"
-	"github.com/poolwright/poolwright/internal/rawjson"
 )
 
 // MachineSpec is what a Machine API provider spec says, in Cluster API's terms.
@@ -143,7 +142,7 @@ func (c *converter) correct(spec MachineSpec, source machinev1beta1.ProviderSpec
 // indexIn returns the path of the item of a provider spec's list whose key field has
 // the given value. If there is none, as after Options.Customize, it returns the list's.
 func indexIn(providerSpec []byte, root *field.Path, list, key, value string) *field.Path {
-	document, _ := rawjson.Parse(providerSpec)
+	document, _ := jsonpath.ParseRaw(providerSpec)
 	for i, item := range document.At(jsonpath.Keys(list)).Items() {
 		if item.At(jsonpath.Keys(key)).Text() == value {
 			return root.Child(list).Index(i)

@@ -10,7 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/poolwright/poolwright/internal/rawjson"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 )
 
 // An Unknown is a key that the target type has no field for.
@@ -26,7 +26,7 @@ type Unknown struct {
 // a number or boolean may stand for a string, as YAML authors leave the quotes
 // out. If there are errors, into is left alone.
 func JSON(data []byte, into any, path *field.Path) ([]Unknown, field.ErrorList) {
-	value, err := rawjson.Parse(data)
+	value, err := jsonpath.ParseRaw(data)
 	if err != nil {
 		return nil, field.ErrorList{field.Invalid(path, field.OmitValueType{}, "must be JSON: "+err.Error())}
 	}

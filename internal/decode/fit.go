@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/poolwright/poolwright/internal/rawjson"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 )
 
 // A fitter writes a JSON value out again as a Go type needs it, and notes what does not fit.
@@ -29,7 +29,7 @@ type fitter struct {
 
 type member struct {
 	key               string
-	writtenKey, value rawjson.Value
+	writtenKey, value jsonpath.Raw
 }
 
 func compareKey(m member, key string) int { return strings.Compare(m.key, key) }
@@ -63,7 +63,7 @@ var (
 	hugeExponent = regexp.MustCompile(`[eE][-+]?[0-9]{3}|[0-9]{100}`)
 )
 
-func (f *fitter) fit(value rawjson.Value, target reflect.Type) {
+func (f *fitter) fit(value jsonpath.Raw, target reflect.Type) {
 	for target.Kind() == reflect.Pointer {
 		target = target.Elem()
 	}
@@ -81,7 +81,7 @@ func (f *fitter) fit(value rawjson.Value, target reflect.Type) {
 	}
 }
 
-func (f *fitter) fitBelow(next step, value rawjson.Value, target reflect.Type) {
+func (f *fitter) fitBelow(next step, value jsonpath.Raw, target reflect.Type) {
 	f.steps = append(f.steps, next)
 	f.fit(value, target)
 	f.steps = f.steps[:len(f.steps)-1]
@@ -99,7 +99,7 @@ func (f *fitter) writeQuoted(text string) {
 	f.out = append(append(append(f.out, '"'), text...), '"')
 }
 
-func (f *fitter) fitCustom(value rawjson.Value, target reflect.Type) {
+func (f *fitter) fitCustom(value jsonpath.Raw, target reflect.Type) {
 	start := len(f.out)
 	f.out = append(f.out, value...)
 	if target == quantity && hugeExponent.MatchString(string(value)) {
@@ -109,7 +109,7 @@ func (f *fitter) fitCustom(value rawjson.Value, target reflect.Type) {
 	}
 }
 
-func (f *fitter) fitList(value rawjson.Value, target reflect.Type) {
+func (f *fitter) fitList(value jsonpath.Raw, target reflect.Type) {
 	if !value.IsList() {
 		f.refuse(value, "must be a list")
 		return
@@ -122,7 +122,7 @@ func (f *fitter) fitList(value rawjson.Value, target reflect.Type) {
 	f.out = append(f.out, ']')
 }
 
-func (f *fitter) fitObject(value rawjson.Value, target reflect.Type) {
+func (f *fitter) fitObject(value jsonpath.Raw, target reflect.Type) {
 	if !value.IsObject() {
 		f.refuse(value, "must be a mapping of keys to values")
 		return
@@ -173,7 +173,7 @@ func (f *fitter) fitFields(members []member, fields *fields) {
 	}
 }
 
-func (f *fitter) fitScalar(value rawjson.Value, target reflect.Type) {
+func (f *fitter) fitScalar(value jsonpath.Raw, target reflect.Type) {
 	switch zero := reflect.Zero(target); {
 	case target.Kind() == reflect.Bool && !value.IsBool():
 		f.refuse(value, "must be true or false, without quotes")
@@ -190,7 +190,7 @@ func (f *fitter) fitScalar(value rawjson.Value, target reflect.Type) {
 	}
 }
 
-func (f *fitter) fitInteger(value rawjson.Value, zero reflect.Value) {
+func (f *fitter) fitInteger(value jsonpath.Raw, zero reflect.Value) {
 	whole, err := strconv.ParseInt(strings.TrimSuffix(string(value), ".0"), 10, 64)
 	switch {
 	case err != nil:
@@ -203,7 +203,7 @@ func (f *fitter) fitInteger(value rawjson.Value, zero reflect.Value) {
 }
 
 // refuse shows short scalars only: anything larger may hold a secret that was indented wrongly.
-func (f *fitter) refuse(value rawjson.Value, detail string) {
+func (f *fitter) refuse(value jsonpath.Raw, detail string) {
 	var shown any = field.OmitValueType{}
 	switch text := value.Text(); {
 	case value.IsBool():

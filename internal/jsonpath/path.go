@@ -1,4 +1,4 @@
-// Package jsonpath reads and writes single values in decoded JSON. What is absent,
+// Package jsonpath reads and writes single values in JSON, decoded or raw. What is absent,
 // or lies under a value of the wrong type, reads as nil.
 package jsonpath
 

@@ -8,7 +8,6 @@ import (
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/jsonpath"
-	"github.com/poolwright/poolwright/internal/rawjson"
 )
 
 var awsCloud = cloud{
@@ -67,7 +66,7 @@ var awsVolumeKeys = map[string]string{
 	".ebs.throughputMib": ".throughput", ".ebs.volumeSize": ".size", ".ebs.volumeType": ".type",
 }
 
-func awsItemPath(path string, providerSpec rawjson.Value, _ map[string]any) string {
+func awsItemPath(path string, providerSpec jsonpath.Raw, _ map[string]any) string {
 	if i, rest, ok := cutItem(path, "blockDevices"); ok && i > 0 {
 		return fmt.Sprintf("nonRootVolumes[%d]%s", i-1, awsVolumeKeys[rest])
 	}
@@ -77,7 +76,7 @@ func awsItemPath(path string, providerSpec rawjson.Value, _ map[string]any) stri
 	return ""
 }
 
-func awsItemOrigin(platform *field.Path, path string, providerSpec rawjson.Value) *field.Path {
+func awsItemOrigin(platform *field.Path, path string, providerSpec jsonpath.Raw) *field.Path {
 	if i, _, ok := cutItem(path, "blockDevices"); ok && i > 0 {
 		return platform.Child("dataVolumes").Index(i - 1)
 	}
@@ -87,7 +86,7 @@ func awsItemOrigin(platform *field.Path, path string, providerSpec rawjson.Value
 	return nil
 }
 
-func awsTagName(providerSpec rawjson.Value, i int) string {
+func awsTagName(providerSpec jsonpath.Raw, i int) string {
 	return providerSpec.At(jsonpath.Path{{Key: "tags"}, {InList: true, Index: i}, {Key: "name"}}).Text()
 }
 

@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
-	"github.com/poolwright/poolwright/internal/rawjson"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -27,7 +27,7 @@ type cloud struct {
 	templatePaths map[string][]string
 	// movedItem does the same for one item of a list or a map, whose place no
 	// table can know. It returns "" for any other path.
-	movedItem func(path string, providerSpec rawjson.Value, machineSpec map[string]any) string
+	movedItem func(path string, providerSpec jsonpath.Raw, machineSpec map[string]any) string
 	// fillers are the values that a template has even though the pool says nothing.
 	fillers []filler
 	// origins says which of the caller's fields a provider spec's path comes from.
@@ -35,12 +35,12 @@ type cloud struct {
 	// alsoInPool names, for some of those rows, a field of the pool that overrides the fact.
 	alsoInPool map[string]string
 	// itemOrigin is origins for one item of a list. It returns nil for any other path.
-	itemOrigin func(platform *field.Path, path string, providerSpec rawjson.Value) *field.Path
+	itemOrigin func(platform *field.Path, path string, providerSpec jsonpath.Raw) *field.Path
 
 	// checkCluster reports facts that Cluster API needs and Machine API does not.
 	checkCluster func(*builder, machineset.Cluster)
 	// lackingFacts lists the paths in a machine spec that such facts would fill, if they are missing.
-	lackingFacts func(platform *configv1.PlatformStatus, providerSpec rawjson.Value, machineSpec map[string]any) []string
+	lackingFacts func(platform *configv1.PlatformStatus, providerSpec jsonpath.Raw, machineSpec map[string]any) []string
 	// complete adds what the installer sets and a conversion does not.
 	complete func(*builder, *machineapi.MachineSpec)
 	// secrets names the Secrets that a template refers to.

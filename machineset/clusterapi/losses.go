@@ -12,8 +12,8 @@ import (
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/names"
-	"github.com/poolwright/poolwright/internal/rawjson"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -79,7 +79,7 @@ func (b *builder) blame(at string, source *machinev1beta1.MachineSet) (_ *field.
 	}
 	at = strings.TrimPrefix(at, inProviderSpec)
 	if b.cloud.itemOrigin != nil {
-		providerSpec, _ := rawjson.Parse(source.Spec.Template.Spec.ProviderSpec.Value.Raw)
+		providerSpec, _ := jsonpath.ParseRaw(source.Spec.Template.Spec.ProviderSpec.Value.Raw)
 		if path := b.cloud.itemOrigin(b.platform, at, providerSpec); path != nil {
 			return path, at + ": "
 		}

@@ -11,7 +11,6 @@ import (
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/jsonpath"
-	"github.com/poolwright/poolwright/internal/rawjson"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -48,7 +47,7 @@ var openStackCloud = cloud{
 	secrets:      openStackSecrets,
 }
 
-func serverMetadataPath(path string, _ rawjson.Value, machineSpec map[string]any) string {
+func serverMetadataPath(path string, _ jsonpath.Raw, machineSpec map[string]any) string {
 	key, isEntry := strings.CutPrefix(path, "serverMetadata.")
 	entries, _ := machineSpec["serverMetadata"].([]any)
 	i := slices.IndexFunc(entries, func(entry any) bool { return isEntry && jsonpath.Keys("key").Text(entry) == key })
@@ -69,7 +68,7 @@ func checkVirtualIPs(b *builder, cluster machineset.Cluster) {
 	}
 }
 
-func addressPairsLackingVirtualIPs(platform *configv1.PlatformStatus, providerSpec rawjson.Value, machineSpec map[string]any) []string {
+func addressPairsLackingVirtualIPs(platform *configv1.PlatformStatus, providerSpec jsonpath.Raw, machineSpec map[string]any) []string {
 	if status := platform.OpenStack; !needsVirtualIPs(status) || len(status.IngressIPs) > 0 && len(status.APIServerInternalIPs) > 0 {
 		return nil
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/object"
-	"github.com/poolwright/poolwright/internal/rawjson"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -35,7 +34,7 @@ func (c *cloud) document(spec *machineapi.MachineSpec) map[string]any {
 // translatePaths restates a set's lists of provider spec paths for its template.
 func (b *builder) translatePaths(set *machineset.Set, providerSpec []byte, spec specDocuments) {
 	c := b.cloud
-	source, _ := rawjson.Parse(providerSpec) // The conversion has read it.
+	source, _ := jsonpath.ParseRaw(providerSpec) // The conversion has read it.
 	inTemplate := func(paths []string) []string { return c.inTemplate(paths, source, spec.customized) }
 	unstated := inTemplate(set.Unstated)
 	for _, filler := range c.fillers {
@@ -62,7 +61,7 @@ func (b *builder) translatePaths(set *machineset.Set, providerSpec []byte, spec 
 }
 
 // inTemplate returns the template's paths that hold what the provider spec has at paths.
-func (c *cloud) inTemplate(paths []string, providerSpec rawjson.Value, machineSpec map[string]any) []string {
+func (c *cloud) inTemplate(paths []string, providerSpec jsonpath.Raw, machineSpec map[string]any) []string {
 	var found []string
 	for _, path := range paths {
 		if covers(providerSpecUserData, path) {

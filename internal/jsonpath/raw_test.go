@@ -1,4 +1,4 @@
-package rawjson_test
+package jsonpath_test
 
 import (
 	"encoding/json"
@@ -8,10 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/poolwright/poolwright/internal/jsonpath"
-	"github.com/poolwright/poolwright/internal/rawjson"
 )
 
-func tree(t *testing.T, v rawjson.Value) any {
+func tree(t *testing.T, v jsonpath.Raw) any {
 	switch {
 	case v.IsObject():
 		object := map[string]any{}
@@ -45,7 +44,7 @@ func FuzzWalkingGivesWhatDecodingDoes(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		value, err := rawjson.Parse(data)
+		value, err := jsonpath.ParseRaw(data)
 		require.Equal(t, json.Valid(data), err == nil)
 		var want any
 		if json.Unmarshal(data, &want) == nil {
@@ -54,9 +53,9 @@ func FuzzWalkingGivesWhatDecodingDoes(f *testing.F) {
 	})
 }
 
-func TestAt(t *testing.T) {
-	document := rawjson.Value(`{"a": [{"b": 1}, {"b": 2, "b": 3}], "c": "text"}`)
-	for path, want := range map[string]rawjson.Value{"a[0].b": "1", "a[1].b": "3", "a[2].b": "", "c.d": "", "c[0]": "", "c": `"text"`} {
+func TestRawAt(t *testing.T) {
+	document := jsonpath.Raw(`{"a": [{"b": 1}, {"b": 2, "b": 3}], "c": "text"}`)
+	for path, want := range map[string]jsonpath.Raw{"a[0].b": "1", "a[1].b": "3", "a[2].b": "", "c.d": "", "c[0]": "", "c": `"text"`} {
 		assert.Equal(t, want, document.At(jsonpath.Parse(path)), path)
 	}
 }

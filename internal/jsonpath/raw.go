@@ -1,51 +1,48 @@
-// Package rawjson walks JSON text without building a tree of it, which for a
-// provider spec takes three times the allocations of decoding it into its struct.
-package rawjson
+package jsonpath
 
 import (
 	"encoding/json"
 	"iter"
 	"strings"
-
-	"github.com/poolwright/poolwright/internal/jsonpath"
 )
 
-// A Value is one JSON value that encoding/json has accepted, with no white space
-// around it. The empty Value is one that is absent.
-type Value string
+// A Raw is one JSON value that encoding/json has accepted, with no white space
+// around it. The empty Raw is one that is absent. Walking it builds no tree, which for a
+// provider spec takes three times the allocations of decoding it into its struct.
+type Raw string
 
 const space = " \t\r\n"
 
-// Parse checks data, and returns its value.
-func Parse(data []byte) (Value, error) {
+// ParseRaw checks data, and returns its value.
+func ParseRaw(data []byte) (Raw, error) {
 	if !json.Valid(data) {
 		return "", json.Unmarshal(data, new(json.RawMessage)) // for its error
 	}
-	return Value(strings.Trim(string(data), space)), nil
+	return Raw(strings.Trim(string(data), space)), nil
 }
 
-func (v Value) startsWith(chars string) bool { return v != "" && strings.IndexByte(chars, v[0]) >= 0 }
+func (v Raw) startsWith(chars string) bool { return v != "" && strings.IndexByte(chars, v[0]) >= 0 }
 
-// IsNull is also true of a Value that is absent.
-func (v Value) IsNull() bool { return v == "" || v == "null" }
+// IsNull is also true of a Raw that is absent.
+func (v Raw) IsNull() bool { return v == "" || v == "null" }
 
 // IsObject is true for {...}.
-func (v Value) IsObject() bool { return v.startsWith("{") }
+func (v Raw) IsObject() bool { return v.startsWith("{") }
 
 // IsList is true for [...].
-func (v Value) IsList() bool { return v.startsWith("[") }
+func (v Raw) IsList() bool { return v.startsWith("[") }
 
 // IsText is true for a string.
-func (v Value) IsText() bool { return v.startsWith(`"`) }
+func (v Raw) IsText() bool { return v.startsWith(`"`) }
 
 // IsBool is true for true and for false.
-func (v Value) IsBool() bool { return v.startsWith("tf") }
+func (v Raw) IsBool() bool { return v.startsWith("tf") }
 
 // IsNumber is true for a number of any size.
-func (v Value) IsNumber() bool { return v.startsWith("-0123456789") }
+func (v Raw) IsNumber() bool { return v.startsWith("-0123456789") }
 
 // Text returns what a string says, and "" for any other value.
-func (v Value) Text() string {
+func (v Raw) Text() string {
 	if !v.IsText() {
 		return ""
 	}
@@ -58,10 +55,10 @@ func (v Value) Text() string {
 }
 
 // Members yields an object's keys, which are strings, and values as they are written, repeats included.
-func (v Value) Members() iter.Seq2[Value, Value] {
-	return func(yield func(key, value Value) bool) {
+func (v Raw) Members() iter.Seq2[Raw, Raw] {
+	return func(yield func(key, value Raw) bool) {
 		for rest := v.inside('{'); rest != ""; {
-			var key, value Value
+			var key, value Raw
 			key, rest = cutValue(rest)
 			if value, rest = cutValue(rest); !yield(key, value) {
 				return
@@ -71,10 +68,10 @@ func (v Value) Members() iter.Seq2[Value, Value] {
 }
 
 // Items yields a list's items.
-func (v Value) Items() iter.Seq2[int, Value] {
-	return func(yield func(int, Value) bool) {
+func (v Raw) Items() iter.Seq2[int, Raw] {
+	return func(yield func(int, Raw) bool) {
 		for i, rest := 0, v.inside('['); rest != ""; i++ {
-			var item Value
+			var item Raw
 			if item, rest = cutValue(rest); !yield(i, item) {
 				return
 			}
@@ -83,9 +80,9 @@ func (v Value) Items() iter.Seq2[int, Value] {
 }
 
 // At returns the value at a path of exact keys and indexes. Of a repeated key the last counts.
-func (v Value) At(path jsonpath.Path) Value {
+func (v Raw) At(path Path) Raw {
 	for _, step := range path {
-		var found Value
+		var found Raw
 		if step.InList {
 			for i, item := range v.Items() {
 				if step.Key == "" && i == step.Index {
@@ -104,7 +101,7 @@ func (v Value) At(path jsonpath.Path) Value {
 	return v
 }
 
-func (v Value) inside(bracket byte) string {
+func (v Raw) inside(bracket byte) string {
 	if v == "" || v[0] != bracket {
 		return ""
 	}
@@ -112,7 +109,7 @@ func (v Value) inside(bracket byte) string {
 }
 
 // cutValue cuts the first value, and the comma or colon after it, off the inside of a list or object.
-func cutValue(text string) (_ Value, rest string) {
+func cutValue(text string) (_ Raw, rest string) {
 	depth, quoted := 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -126,8 +123,8 @@ func cutValue(text string) (_ Value, rest string) {
 		case c == '}' || c == ']':
 			depth--
 		case depth == 0 && (c == ',' || c == ':'):
-			return Value(strings.Trim(text[:i], space)), text[i+1:]
+			return Raw(strings.Trim(text[:i], space)), text[i+1:]
 		}
 	}
-	return Value(strings.Trim(text, space)), ""
+	return Raw(strings.Trim(text, space)), ""
 }
