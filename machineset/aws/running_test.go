@@ -172,3 +172,14 @@ func TestASetAtZeroDescribesItsNode(t *testing.T) {
 		"topology.ebs.csi.aws.com/zone=us-east-1a,topology.kubernetes.io/region=us-east-1,topology.kubernetes.io/zone=us-east-1a",
 		annotations["capacity.cluster-autoscaler.kubernetes.io/labels"])
 }
+
+func TestARunningPoolOutlivesASubnetWhoseZoneIsLost(t *testing.T) {
+	p := provider(aws.Pool{})
+	p.Cluster.Subnets = []aws.Subnet{{ID: "s-a", Zone: zoneA}, {ID: "s-b"}}
+	assert.Equal(t, []string{zoneA}, zonesOf(fieldtest.Tolerated(t, worker, p, running, "cluster.subnets[1].zone")))
+}
+
+func TestAReservedPoolDoesNotSpreadWhenTheFactsGainAZone(t *testing.T) {
+	result := fieldtest.Tolerated(t, worker, provider(aws.Pool{CapacityReservation: &aws.CapacityReservation{ID: reservation}}), running, inPool+"zones")
+	assert.Equal(t, zonesOf(result), fieldtest.Restricted(result))
+}

@@ -49,7 +49,12 @@ func (b *builder) sites() []site {
 		sites[i] = site{zone: b.zone(zone), subnet: b.subnet(zone), instanceType: size, hostID: hosts[zone]}
 	}
 	if b.pool.CapacityReservation != nil && len(sites) > 1 {
-		b.Errs.Invalid(b.Platform, "zones", zones, "a capacity reservation lies in one zone; name that zone alone")
+		problem := field.Invalid(b.Platform.Child("zones"), zones, "a capacity reservation lies in one zone; name that zone alone")
+		if len(b.pool.Zones) > 0 {
+			b.Errs = append(b.Errs, problem)
+		} else {
+			b.Restrict(problem) // the facts may have gained a zone
+		}
 	}
 	return sites
 }
@@ -70,7 +75,7 @@ func (b *builder) zones() []string {
 	var zones []string
 	if len(b.cluster.Subnets) > 0 {
 		for _, subnet := range b.cluster.Subnets {
-			if b.suits(subnet) && b.canUse(b.zone(subnet.Zone)) {
+			if (subnet.Zone != "" || !b.Running) && b.suits(subnet) && b.canUse(b.zone(subnet.Zone)) {
 				zones = append(zones, subnet.Zone)
 			}
 		}

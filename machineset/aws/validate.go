@@ -83,7 +83,7 @@ func (b *builder) validateCluster() {
 			b.Errs.Required(path(), "id", "give the subnet's ID, or filters that find it")
 		}
 		if subnet.Zone == "" {
-			b.Errs.Required(path(), "zone", "say which zone "+cmp.Or(subnet.ID, "the subnet")+" is in")
+			b.Tolerate(field.Required(path().Child("zone"), "say which zone "+cmp.Or(subnet.ID, "the subnet")+" is in"))
 		}
 		if (len(subnet.Roles) == 0) != (len(b.cluster.Subnets[0].Roles) == 0) {
 			b.Errs.Invalid(path(), "roles", subnet.Roles, "give roles to all subnets or to none")

@@ -192,3 +192,11 @@ func TestWindowsSetsHaveShortNames(t *testing.T) {
 	pool.Name = "windows-2022"
 	assert.Equal(t, map[string]int32{"wind32cfe": 2, "wind4a347": 1}, fieldtest.Replicas(build(t, pool, p)))
 }
+
+func TestARunningPoolBehindNATGatewaysOutlivesTheRegionsZones(t *testing.T) {
+	p := provider(azure.Pool{Zones: []string{"1", "2"}})
+	p.Cluster.Zones, p.Cluster.OutboundType = nil, azure.NATGatewayMultiZone
+	result := fieldtest.Tolerated(t, worker, p, running, "cluster.outboundType")
+	assert.Equal(t, []string{"1", "2"}, fieldtest.Restricted(result))
+	assert.Contains(t, result.Sets[1].Defaulted, "subnet")
+}

@@ -193,7 +193,8 @@ func (b *builder) subnetsByZone() map[string][]string {
 	}
 	zones := b.regionZones()
 	if len(zones) == 0 {
-		b.Errs.Invalid(check.Cluster, "outboundType", b.cluster.OutboundType, "needs all the region's zones in cluster.zones; in a region without any, use NATGatewaySingleZone")
+		b.Restrict(field.Invalid(check.Cluster.Child("outboundType"), b.cluster.OutboundType,
+			"needs all the region's zones in cluster.zones; in a region without any, use NATGatewaySingleZone"))
 		return nil
 	}
 	for i, subnet := range b.subnets() {
