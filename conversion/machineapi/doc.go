@@ -14,5 +14,5 @@
 // references or status. No function changes its arguments or shares memory with
 // them, and all are safe for concurrent use.
 //
-// The field tables are in docs/machine-api-conversion.md.
+// The field tables are in docs/machine-api-conversion.md, and on each cloud's page.
 package machineapi
