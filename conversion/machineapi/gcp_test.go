@@ -25,7 +25,7 @@ func TestGCPToClusterAPI(t *testing.T) {
 			`instanceType: n2-standard-4, ipForwarding: Enabled, additionalNetworkTags: [web], additionalMetadata: [{key: a, value: b}], subnet: s, publicIP: true`, ``},
 		{"a bare image name is in the machine's project", `disks: [{boot: true, autoDelete: true, sizeGb: 64, type: pd-ssd, image: own}]`,
 			`image: projects/shop/global/images/own, rootDeviceSize: 64, rootDeviceType: pd-ssd`, ``},
-		{"GPUs are paths, and terminate", `gpus: [{type: nvidia-tesla-t4}], restartPolicy: Always`,
+		{"GPUs are paths, and terminate", `machineType: n1-standard-4, gpus: [{type: nvidia-tesla-t4}], restartPolicy: Always`,
 			`guestAccelerators: [{type: zones/us-east1-b/acceleratorTypes/nvidia-tesla-t4, count: 1}], onHostMaintenance: Terminate`, `restartPolicy`},
 		{"spot", `provisioningModel: Spot, restartPolicy: Never`, `provisioningModel: Spot`, `restartPolicy`},
 		{"one key for all disks", `disks: [{autoDelete: true, sizeGb: 50, ` + gcpKey + `}, {` + gcpBootDisk + `, ` + gcpKey + `}]`,
