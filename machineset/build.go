@@ -86,7 +86,18 @@ func Build(pool Pool, provider Provider, options Options) (Result, error) {
 	if pool.Replicas == nil && pool.Autoscaling == nil {
 		pool.Replicas = new(cmp.Or(max(layout.DefaultReplicas, 0), defaultReplicas))
 	}
-	return newResult(pool, layout), nil
+	result := newResult(pool, layout)
+	if request.Pool.Role == "" {
+		for i := range result.Sets {
+			result.Sets[i].UnstatedInSet = slices.Clone(roleLabelPaths)
+		}
+	}
+	return result, nil
+}
+
+var roleLabelPaths = []string{
+	"metadata.labels[" + names.RoleLabel + "]", "metadata.labels[" + names.TypeLabel + "]",
+	"spec.template.metadata.labels[" + names.RoleLabel + "]", "spec.template.metadata.labels[" + names.TypeLabel + "]",
 }
 
 func isNil(provider Provider) bool {
@@ -110,6 +121,7 @@ func newResult(pool Pool, layout Layout) Result {
 		Pool:     pool,
 		Sets:     make([]Set, len(layout.Placements)),
 		Scope:    Scope{Zones: slices.Clone(layout.Scope.Zones), Exact: layout.Scope.Exact},
+		OwnImage: layout.OwnImage,
 		Secrets:  layout.secrets(),
 		Warnings: slices.Clone(layout.Warnings),
 	}

@@ -57,6 +57,8 @@ type Layout struct {
 	MaxNameLength int
 	// ImageArchitecture is what the boot image runs on, if that is known.
 	ImageArchitecture Architecture
+	// OwnImage says that the pool itself names the boot image.
+	OwnImage bool
 
 	// Secrets names the Secrets that the provider specs refer to.
 	Secrets  []string

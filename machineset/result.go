@@ -37,6 +37,8 @@ type Result struct {
 	Sets []Set
 	// Scope says which failure domains the pool itself rules out.
 	Scope Scope
+	// OwnImage says that the pool itself names its boot image.
+	OwnImage bool
 	// HealthCheck is the MachineHealthCheck of a pool that asks for one, and otherwise nil.
 	HealthCheck Object
 
@@ -72,6 +74,8 @@ type Set struct {
 	// Unstated and Cleared are those of [Placement], as paths in the same spec as Defaulted.
 	// On Cluster API, Unstated may also name the Machine's bootstrap.dataSecretName.
 	Unstated, Cleared []string
+	// UnstatedInSet is Unstated for the rest of Object, such as the labels of a role that the pool left open.
+	UnstatedInSet []string
 	// Restriction says why the facts allow no new machines in this set. A plan
 	// neither creates nor grows it. See [Options.Running].
 	Restriction string

@@ -59,3 +59,18 @@ func (r Rules) suffixOf(spec map[string]any) string {
 	sum := sha256.Sum256(encode(make([]byte, 0, 1024), r.Form(spec)))
 	return "-" + hashVersion + hex.EncodeToString(sum[:hashBytes])
 }
+
+// HasOurHash says that a name ends as those of [Rules.TemplateName] do.
+func HasOurHash(templateName string) bool {
+	return strings.HasPrefix(hashSuffix.FindString(templateName), "-"+hashVersion)
+}
+
+// Digest returns eight hexadecimal digits that depend only on a value's form under
+// the general rules. Records store digests, so it may not change.
+func Digest(value any) string {
+	if value = general.reduce(value); isEmpty(value) {
+		value = nil
+	}
+	sum := sha256.Sum256(encode(make([]byte, 0, 128), value))
+	return hex.EncodeToString(sum[:4])
+}

@@ -16,6 +16,7 @@ var AWS = register(Cloud{
 	Platform: configv1.AWSPlatformType,
 	ProviderSpec: &Spec{
 		Kind:         "AWSMachineProviderConfig",
+		BootDiskGiB:  jsonpath.AnyOf("blockDevices[deviceName=].ebs.volumeSize", "blockDevices[deviceName=/dev/xvda].ebs.volumeSize"),
 		Telltales:    jsonpath.AnyOf("ami", "instanceType"),
 		InstanceType: jsonpath.AnyOf("instanceType"),
 		Zone:         jsonpath.AnyOf("placement.availabilityZone"),
@@ -26,8 +27,10 @@ var AWS = register(Cloud{
 	},
 	Template: &Spec{
 		Kind:         "AWSMachineTemplate",
+		BootDiskGiB:  jsonpath.AnyOf("rootVolume.size"),
 		InstanceType: jsonpath.AnyOf("instanceType"),
 		Zone:         jsonpath.AnyOf("failureDomain"),
+		Subnet:       jsonpath.AnyOf("subnet"),
 		Image:        jsonpath.AnyOf("ami"),
 		Filled:       jsonpath.AnyOf("instanceID", "cloudInit", "ignition.version"),
 		Canonical:    awsTemplateTable.Compile(),
@@ -46,12 +49,46 @@ var awsMerge = merge.Rules{
 	FreeForm:   []string{"tags", "additionalTags"},
 	Identities: map[string][]string{"tags": {"name"}},
 	Subjects:   []string{"name", "deviceName", "id", "filters"},
+	Implied:    map[string]string{"deviceName": "/dev/xvda"}, // a CoreOS AMI's root
+	Whole:      []string{"filters"},
+	Conflicts:  awsConflicts,
 	Displaces: map[string][]string{
 		"id":         {"arn", "filters"},
 		"arn":        {"id", "filters"},
 		"filters":    {"id", "arn"},
 		"volumeType": {"iops", "throughputMib"},
 	},
+}
+
+var awsConflicts = slices.Concat(
+	[]merge.Conflict{
+		{A: merge.Is("spotMarketOptions"), B: merge.Is("capacityReservationId")},
+		{A: merge.Is("spotMarketOptions"), B: merge.Is("marketType", "OnDemand", "CapacityBlock")},
+		{A: merge.Is("marketType", "Spot"), B: merge.Is("capacityReservationId")},
+		{A: merge.IsNot("capacityReservationId"), B: merge.Is("marketType", "CapacityBlock")},
+		{A: merge.Is("capacityReservationId"), B: merge.Is("capacityReservationPreference", "None", "Open")},
+		{A: merge.Is("spotMarketOptions"), B: merge.Is("capacityReservationPreference", "CapacityReservationsOnly")},
+		{A: merge.IsNot("placementGroupName"), B: merge.Is("placementGroupPartition")},
+		{A: merge.Is("spotMarketOptions"), B: merge.Is("placement.tenancy", "host")},
+		{A: merge.IsNot("placement.tenancy", "host"), B: merge.Is("placement.host")},
+		{A: merge.Is("spotMarketOptions"), B: merge.Is("tenancy", "host")},
+		{A: merge.IsNot("tenancy", "host"), B: merge.Is("hostID")},
+		{A: merge.IsNot("tenancy", "host"), B: merge.Is("dynamicHostAllocation")},
+		{A: merge.IsNot("tenancy", "host"), B: merge.Is("hostAffinity", "host")},
+		{A: merge.Is("hostID"), B: merge.Is("dynamicHostAllocation")},
+	},
+	awsVolumeConflicts("ebs", "volumeType", "throughputMib", "kmsKey"),
+	awsVolumeConflicts("rootVolume", "type", "throughput", "encryptionKey"),
+	awsVolumeConflicts("nonRootVolumes[]", "type", "throughput", "encryptionKey"),
+)
+
+func awsVolumeConflicts(in, volumeType, throughput, key string) []merge.Conflict {
+	return []merge.Conflict{
+		{In: in, A: merge.IsNot(volumeType, "gp3"), B: merge.Is(throughput)},
+		{In: in, A: merge.Is(volumeType, "gp2", "st1", "sc1", "standard"), B: merge.Is("iops")},
+		{In: in, A: merge.IsNot("iops"), B: merge.Is(volumeType, "io1", "io2")},
+		{In: in, A: merge.Is("encrypted", "false"), B: merge.Is(key)},
+	}
 }
 
 // awsProviderSpecTable has those of the Machine API webhook's defaults that are the same in every cluster.

@@ -16,6 +16,7 @@ var Azure = register(Cloud{
 	Platform: configv1.AzurePlatformType,
 	ProviderSpec: &Spec{
 		Kind:         "AzureMachineProviderSpec",
+		BootDiskGiB:  jsonpath.AnyOf("osDisk.diskSizeGB"),
 		Telltales:    jsonpath.AnyOf("vmSize"),
 		InstanceType: jsonpath.AnyOf("vmSize"),
 		FollowsType:  jsonpath.AnyOf("acceleratedNetworking"),
@@ -29,6 +30,7 @@ var Azure = register(Cloud{
 	},
 	Template: &Spec{
 		Kind:         "AzureMachineTemplate",
+		BootDiskGiB:  jsonpath.AnyOf("osDisk.diskSizeGB"),
 		InstanceType: jsonpath.AnyOf("vmSize"),
 		FollowsType:  jsonpath.AnyOf("networkInterfaces[0].acceleratedNetworking", "acceleratedNetworking"),
 		Zone:         jsonpath.AnyOf("failureDomain"),
@@ -50,8 +52,12 @@ var Azure = register(Cloud{
 })
 
 var azureMerge = merge.Rules{
-	FreeForm: []string{"tags", "additionalTags"},
-	Subjects: []string{"name", "nameSuffix", "id"},
+	FreeForm:   []string{"tags", "additionalTags"},
+	Subjects:   []string{"name", "nameSuffix", "id"},
+	Interfaces: []string{"networkInterfaces"},
+	Slots:      map[string]string{"dataDisks": "lun"},
+	Switches:   []string{"spotVMOptions"},
+	Conflicts:  azureConflicts,
 	Displaces: map[string][]string{
 		"id":                {"marketplace", "computeGallery", "sharedGallery"},
 		"marketplace":       {"id", "computeGallery", "sharedGallery"},
@@ -60,6 +66,32 @@ var azureMerge = merge.Rules{
 		"publisher":         {"resourceID", "type", "thirdPartyImage"},
 		"networkInterfaces": {"subnetName", "acceleratedNetworking"},
 	},
+}
+
+const azureDiskEncryption = "osDisk.managedDisk.securityProfile.securityEncryptionType"
+
+// azureConflicts has the provider spec's spelling of a rule before the template's.
+var azureConflicts = []merge.Conflict{
+	{A: merge.Is("spotVMOptions"), B: merge.Is("capacityReservationGroupID")},
+	{A: merge.IsNot("identity", "UserAssigned"), B: merge.Is("userAssignedIdentities")},
+	{A: merge.IsNot("userAssignedIdentities"), B: merge.Is("identity", "UserAssigned")},
+	{A: merge.IsNot("identity", "SystemAssigned"), B: merge.Is("systemAssignedIdentityRole")},
+	{In: "boot", A: merge.IsNot("storageAccountType", "CustomerManaged"), B: merge.Is("customerManaged")},
+	{In: "boot", A: merge.IsNot("storageAccountType", "UserManaged"), B: merge.Is("userManaged")},
+	{In: "dataDisks[]", A: merge.Is("managedDisk.storageAccountType", "UltraSSD_LRS"), B: merge.Is("cachingType", "ReadOnly", "ReadWrite")},
+	{In: "osDisk", A: merge.Is("diffDiskSettings"), B: merge.Is("managedDisk.diskEncryptionSet")},
+	{In: "osDisk", A: merge.Is("diskSettings.ephemeralStorageLocation"), B: merge.Is("managedDisk.diskEncryptionSet")},
+	{In: "osDisk", A: merge.IsNot("cachingType", "ReadOnly"), B: merge.Is("diskSettings.ephemeralStorageLocation")},
+
+	{A: merge.Is(azureDiskEncryption, "DiskWithVMGuestState"), B: merge.Is("securityProfile.encryptionAtHost")},
+	{A: merge.IsNot(azureDiskEncryption, "DiskWithVMGuestState"), B: merge.Is("osDisk.managedDisk.securityProfile.diskEncryptionSet.id")},
+	{A: merge.Is("securityProfile.settings.securityType", "TrustedLaunch"), B: merge.Is(azureDiskEncryption)},
+	{A: merge.Is("securityProfile.securityType", "TrustedLaunch"), B: merge.Is(azureDiskEncryption)},
+	{A: merge.IsNot(azureDiskEncryption), B: merge.Is("securityProfile.settings.securityType", "ConfidentialVM")},
+	{A: merge.IsNot(azureDiskEncryption), B: merge.Is("securityProfile.securityType", "ConfidentialVM")},
+	{A: merge.IsNot("securityProfile.settings.securityType", "ConfidentialVM"), B: merge.Is("securityProfile.settings.confidentialVM")},
+	{A: merge.IsNot("securityProfile.settings.securityType", "TrustedLaunch"), B: merge.Is("securityProfile.settings.trustedLaunch")},
+	{A: merge.IsNot("securityProfile.securityType"), B: merge.Is("securityProfile.uefiSettings")},
 }
 
 // azureProviderSpecTable has those of the Machine API webhook's defaults that are the same in every cluster.

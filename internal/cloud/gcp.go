@@ -14,6 +14,7 @@ var GCP = register(Cloud{
 	Platform: configv1.GCPPlatformType,
 	ProviderSpec: &Spec{
 		Kind:         "GCPMachineProviderSpec",
+		BootDiskGiB:  jsonpath.AnyOf("disks[boot=true].sizeGb"),
 		Telltales:    jsonpath.AnyOf("machineType"),
 		InstanceType: jsonpath.AnyOf("machineType"),
 		Zone:         jsonpath.AnyOf("zone"),
@@ -26,6 +27,7 @@ var GCP = register(Cloud{
 	},
 	Template: &Spec{
 		Kind:         "GCPMachineTemplate",
+		BootDiskGiB:  jsonpath.AnyOf("rootDeviceSize"),
 		InstanceType: jsonpath.AnyOf("instanceType"),
 		Image:        jsonpath.AnyOf("image"),
 		ImageName:    jsonpath.AnyOf("image"),

@@ -15,6 +15,7 @@ var OpenStack = register(Cloud{
 	Platform: configv1.OpenStackPlatformType,
 	ProviderSpec: &Spec{
 		Kind:         "OpenstackProviderSpec",
+		BootDiskGiB:  jsonpath.AnyOf("rootVolume.diskSize"),
 		Telltales:    jsonpath.AnyOf("flavor"),
 		InstanceType: jsonpath.AnyOf("flavor"),
 		Zone:         jsonpath.AnyOf("availabilityZone"),
@@ -26,6 +27,7 @@ var OpenStack = register(Cloud{
 	},
 	Template: &Spec{
 		Kind:         "OpenStackMachineTemplate",
+		BootDiskGiB:  jsonpath.AnyOf("rootVolume.sizeGiB"),
 		InstanceType: jsonpath.AnyOf("flavor", "flavor.filter.name", "flavorID", "flavor.id"),
 		Site: []jsonpath.Places{
 			jsonpath.AnyOf("rootVolume.availabilityZone.name", "rootVolume.availabilityZone"),
@@ -45,6 +47,7 @@ var openStackMerge = merge.Rules{
 	FreeForm:   []string{"tags", "serverMetadata"},
 	Identities: map[string][]string{"tags": {"name"}, "serverMetadata": {"key"}},
 	Subjects:   []string{"name", "nameSuffix", "id", "uuid", "networkID", "network", "filter"},
+	Interfaces: []string{"networks", "ports"},
 	Displaces: map[string][]string{
 		"id":              {"filter", "imageRef"},
 		"filter":          {"id", "uuid", "imageRef"},

@@ -24,6 +24,8 @@ type Spec struct {
 	// InstanceType has the name of the machine's size. A cloud without such names has Sizes.
 	InstanceType jsonpath.Places
 	Sizes        Sizes
+	// BootDiskGiB has the boot disk's size, if Sizes does not.
+	BootDiskGiB jsonpath.Places
 	// FollowsType lists the defaults that depend on the instance type, and so move with it.
 	FollowsType jsonpath.Places
 
@@ -106,6 +108,11 @@ func (s *Spec) TypeOf(spec map[string]any) string {
 		return names.Size(size.VCPUs, size.MemoryMiB)
 	}
 	return ""
+}
+
+// BootDiskOf returns the size of a spec's boot disk in GiB, or 0.
+func (s *Spec) BootDiskOf(spec map[string]any) int64 {
+	return max(amount(s.BootDiskGiB, spec, 1<<30), s.Sizes.Of(spec).DiskGiB)
 }
 
 // A Site is where a spec puts its machines. Sites of one kind of spec compare with ==.

@@ -21,7 +21,9 @@ var Unknown = link(Cloud{ProviderSpec: &Spec{
 var usualMerge = merge.Rules{
 	FreeForm:   []string{"tags", "additionalTags", "serverMetadata"},
 	Identities: map[string][]string{"tags": {"name"}, "serverMetadata": {"key"}},
-	Subjects:   []string{"name", "deviceName", "nameSuffix", "id", "uuid", "networkID", "network", "filter", "filters"},
+	Subjects:   []string{"name", "deviceName", "nameSuffix", "id", "uuid", "networkID", "network", "filter", "filters", "boot"},
+	Whole:      []string{"filters"},
+	Interfaces: []string{"networks", "ports", "networkInterfaces", "devices", "subnets"},
 	Displaces: map[string][]string{
 		"id":                {"arn", "filters", "filter", "imageRef", "marketplace", "computeGallery", "sharedGallery"},
 		"arn":               {"id", "filters"},

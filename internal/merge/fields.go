@@ -1,50 +1,75 @@
 // Package merge is a three-way merge of decoded JSON: what is live, what is
-// wanted, and the names of the fields that were written last time. What nobody
-// wants and was not written stays. It needs no schema, so it also works inside
-// provider specs, which server-side apply treats as one value.
+// wanted, and the names of the fields that were wanted last time. What nobody
+// wants and was not written stays, and a [Default] only fills gaps. It needs no
+// schema, so it also works inside provider specs, which server-side apply treats
+// as one value.
 package merge
 
-import "github.com/poolwright/poolwright/internal/jsonpath"
+import (
+	"strings"
 
-// Fields is the tree of an object's keys, without their values. The items of a
-// list with identities are under those identities; those of any other list share
-// the key "[]". It is stored in users' clusters.
+	"github.com/poolwright/poolwright/internal/jsonpath"
+)
+
+// Fields is the tree of an object's keys, without their values. It is stored in
+// users' clusters, and docs/adoption.md has its format.
 type Fields map[string]Fields
 
-const anyItem = "[]"
+// The keys that are not an object's own.
+const (
+	anyItem     = "[]" // holds the fields of all the items of a list that is one value
+	itemMark    = "#"  // starts the key of one item, in a list that others may add to
+	defaultMark = "?"  // is among the fields of a default, and holds the digest of its value
+)
 
-// FieldsOf returns the fields that a value sets.
-func (r Rules) FieldsOf(object map[string]any) Fields {
+// FieldsOf returns the fields that a wanted object sets.
+func (r Rules) FieldsOf(want map[string]any) Fields {
 	fields := Fields{}
-	r.addFields(fields, "", object)
+	merger{Rules: r}.addFields(fields, "", want)
 	return fields
 }
 
-func (r Rules) addFields(f Fields, key string, value any) {
-	switch v := value.(type) {
+func (m merger) addFields(f Fields, key string, value any) {
+	switch v := m.byItem(key, value).(type) {
+	case Default:
+		m.addFields(f, key, v.Value)
+		if mark := f.child(defaultMark); !v.Lasting {
+			mark.child(digest(v.Value))
+		}
 	case map[string]any:
 		for name, child := range v {
-			r.addFields(f.child(name), name, child)
+			m.addFields(f.child(name), name, child)
 		}
 	case []any:
-		for _, item := range v {
-			if id, ok := r.identity(key, item); ok {
-				r.addFields(f.child(id), "", item)
-			} else if _, ok := item.(map[string]any); ok {
-				r.addFields(f.child(anyItem), "", item)
+		for i, name := range m.itemKeys(key, v) {
+			if name != "" {
+				m.inItem().addFields(f.child(name), "", v[i])
 			}
 		}
 	}
 }
 
-// Claim adds the field at a path, in which any one item stands for all of its list.
+// itemKeys returns the keys under which a list's items are recorded, or "" for one that is not.
+func (m merger) itemKeys(key string, list []any) []string {
+	if m.isItemized(key, list) {
+		return numbered(m.subjectsOf(list))
+	}
+	keys := make([]string, len(list))
+	for i, item := range list {
+		item = Plain(item)
+		if id, ok := m.identity(key, item); ok {
+			keys[i] = id
+		} else if _, ok := item.(map[string]any); ok {
+			keys[i] = anyItem
+		}
+	}
+	return keys
+}
+
+// Claim adds the field at a path of keys.
 func (f Fields) Claim(path jsonpath.Path) {
 	for _, step := range path {
-		name := step.Key
-		if step.InList {
-			name = anyItem
-		}
-		f = f.child(name)
+		f = f.child(step.Key)
 	}
 }
 
@@ -57,6 +82,40 @@ func (f Fields) Has(path []string) bool {
 		}
 	}
 	return true
+}
+
+// States says that the field at a path of keys is among them, and not as a default.
+func (f Fields) States(path jsonpath.Path) bool {
+	for _, step := range path {
+		last := f.claim(step.Key)
+		if f = last.Fields; !last.made || last.isDefault() {
+			return false
+		}
+	}
+	return true
+}
+
+// Covers says that fields which the first release stored have all that next states.
+// That release marked no defaults, and took every list without identities for one value.
+func (f Fields) Covers(next Fields) bool {
+	for name, child := range next {
+		isItem := strings.HasPrefix(name, itemMark)
+		if child.isDefault() || isItem && len(child) == 0 {
+			continue
+		}
+		if isItem {
+			name = anyItem
+		}
+		if stored, found := f[name]; !found && len(child) == 0 || !stored.Covers(child) {
+			return false
+		}
+	}
+	return true
+}
+
+func (f Fields) isDefault() bool {
+	_, marked := f[defaultMark]
+	return marked
 }
 
 func (f Fields) child(name string) Fields {

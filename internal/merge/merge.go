@@ -8,132 +8,108 @@ import (
 	"github.com/poolwright/poolwright/internal/object"
 )
 
-// Object returns live with every field of want, and without the fields in wrote
+// Object returns live with every field that want states, and without the fields in wrote
 // that want lacks. The arguments are not changed, but the result shares memory with them.
 func (r Rules) Object(live, want map[string]any, wrote Fields) map[string]any {
-	return r.mergeObject("", live, want, wrote)
+	return merger{Rules: r}.object("", live, want, wrote)
 }
 
-func (r Rules) mergeValue(key string, live, want any, wrote Fields) any {
+// A merger applies rules at one depth.
+type merger struct {
+	Rules
+	// withinItem says that the values are part of a list's item, whose own lists are one value each.
+	withinItem bool
+}
+
+func (m merger) inItem() merger { return merger{m.Rules, true} }
+
+// value returns what a field or item becomes, or nil if it is to be absent.
+func (m merger) value(key string, live, want any, last claim) any {
+	want = m.byItem(key, want)
+	if live == nil && !m.asks(key, want, last) {
+		return nil
+	}
 	switch wanted := want.(type) {
+	case Default:
+		if !wanted.applies(live, last) {
+			return live
+		}
+		return m.value(key, live, wanted.Value, last)
 	case map[string]any:
-		current, _ := live.(map[string]any)
-		return r.mergeObject(key, current, wanted, wrote)
+		if current, ok := live.(map[string]any); ok {
+			return m.object(key, current, wanted, last.Fields)
+		}
+		return Plain(wanted) // What is new gets its defaults too.
 	case []any:
 		current, _ := live.([]any)
-		if len(wanted) > 0 {
-			if _, ok := r.identity(key, wanted[0]); ok {
-				return r.mergeSharedList(key, current, wanted, wrote)
-			}
-		}
-		return r.mergeOwnList(current, wanted, wrote[anyItem])
+		return m.list(key, current, wanted, last)
 	}
 	return want
 }
 
-func (r Rules) mergeObject(key string, live, want map[string]any, wrote Fields) map[string]any {
+func (m merger) object(key string, live, want map[string]any, wrote Fields) map[string]any {
 	merged := make(map[string]any, max(len(live), len(want)))
 	maps.Copy(merged, live)
-	for name, fields := range wrote {
-		if _, wanted := want[name]; wanted {
+	for name := range wrote {
+		if _, wanted := want[name]; wanted || name == defaultMark {
 			continue
 		}
-		if rest := r.withdraw(name, live[name], fields); isEmpty(rest) {
+		if rest := m.withdraw(name, live[name], wrote.claim(name)); isEmpty(rest) {
 			delete(merged, name)
 		} else {
 			merged[name] = rest
 		}
 	}
-	if !r.isFreeForm(key) {
-		for name := range want {
-			for _, other := range r.displaced(name) {
-				delete(merged, other)
-			}
+	for name, wanted := range want {
+		if _, isDefault := wanted.(Default); isDefault && live[name] == nil && m.isSpelledOtherwise(key, name, merged, want) {
+			continue
+		}
+		if value := m.value(name, live[name], wanted, wrote.claim(name)); value != nil {
+			merged[name] = value
+			m.displace(key, name, live, want, merged)
 		}
 	}
-	for name, value := range want {
-		merged[name] = r.mergeValue(name, live[name], value, wrote[name])
+	return m.resolveConflicts(key, live, want, merged)
+}
+
+// displace removes the other spellings and the companions of a field that changes.
+func (m merger) displace(key, name string, live, want, merged map[string]any) {
+	others := conventions.Displaces[name]
+	if m.Displaces[name] != nil && !sameMeaning(live[name], merged[name]) {
+		others = m.Displaces[name]
 	}
-	return merged
+	for _, other := range others {
+		if _, wanted := want[other]; !wanted && !m.isFreeForm(key) {
+			delete(merged, other)
+		}
+	}
+}
+
+// isSpelledOtherwise says that an object keeps a field which the named one would displace.
+func (m merger) isSpelledOtherwise(key, name string, merged, want map[string]any) bool {
+	return !m.isFreeForm(key) && slices.ContainsFunc(m.Displaces[name], func(other string) bool {
+		_, wanted := want[other]
+		return !wanted && !sameMeaning(merged[other], nil)
+	})
 }
 
 // withdraw returns what other writers leave of a field that is no longer wanted.
-func (r Rules) withdraw(key string, live any, wrote Fields) any {
-	if !r.isFreeForm(key) && !slices.Contains(sharedContainers, key) {
-		return nil
-	}
+func (m merger) withdraw(key string, live any, last claim) any {
 	switch current := live.(type) {
 	case map[string]any:
-		return r.mergeObject(key, current, nil, wrote)
+		if m.isFreeForm(key) || slices.Contains(sharedContainers, key) {
+			return m.object(key, current, nil, last.Fields)
+		}
 	case []any:
-		return r.mergeSharedList(key, current, nil, wrote)
+		if m.isShared(key, current) || m.isItemized(key, current) {
+			return m.list(key, current, nil, last)
+		}
 	}
 	return nil
 }
 
-// mergeSharedList keeps the live order, and other people's items.
-func (r Rules) mergeSharedList(key string, live, want []any, wrote Fields) []any {
-	wanted := make(map[string]any, len(want))
-	for _, item := range want {
-		id, _ := r.identity(key, item)
-		wanted[id] = item
-	}
-	merged := make([]any, 0, max(len(live), len(want)))
-	placed := make(map[string]bool, len(want))
-	for _, item := range slices.Concat(live, want) {
-		id, _ := r.identity(key, item)
-		_, written := wrote[id]
-		switch next, isWanted := wanted[id]; {
-		case isWanted && !placed[id]:
-			placed[id] = true
-			merged = append(merged, r.mergeValue("", item, next, wrote[id]))
-		case !isWanted && !written:
-			merged = append(merged, item)
-		}
-	}
-	return merged
-}
-
-// mergeOwnList returns the wanted items in their order. Each keeps the unknown
-// fields of the live item that already says the same, or else of the one in its place.
-func (r Rules) mergeOwnList(live, want []any, wrote Fields) []any {
-	merged := make([]any, len(want))
-	taken := make([]bool, len(live))
-	for i, item := range want {
-		for offset := range live {
-			j := (i + offset) % len(live)
-			if !taken[j] && sameMeaning(live[j], r.mergeValue("", live[j], item, wrote)) {
-				merged[i], taken[j] = r.mergeValue("", live[j], item, wrote), true
-				break
-			}
-		}
-	}
-	for i, item := range want {
-		switch {
-		case merged[i] != nil:
-		case i < len(live) && !taken[i] && r.sameSubject(live[i], item):
-			merged[i] = r.mergeValue("", live[i], item, wrote)
-		default:
-			merged[i] = item
-		}
-	}
-	return merged
-}
-
 func sameMeaning(a, b any) bool {
 	return object.EqualJSON(a, b) || len(canonical.General.Diff(map[string]any{"": a}, map[string]any{"": b})) == 0
-}
-
-// sameSubject says that two items are about the same disk, network or group.
-func (r Rules) sameSubject(a, b any) bool {
-	objectA, _ := a.(map[string]any)
-	objectB, _ := b.(map[string]any)
-	for _, key := range r.Subjects {
-		if !sameMeaning(objectA[key], objectB[key]) {
-			return false
-		}
-	}
-	return true
 }
 
 func isEmpty(value any) bool {

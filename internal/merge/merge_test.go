@@ -47,7 +47,7 @@ func TestObject(t *testing.T) {
 			live: "disks: [{name: a, size: 1, future: x}]", want: "disks: [{name: a, size: 2}]", merged: "disks: [{name: a, size: 2, future: x}]",
 		},
 		"another item does not inherit them": {
-			live: "disks: [{name: a, future: x}]", want: "disks: [{name: b}]", merged: "disks: [{name: b}]",
+			wrote: "disks: [{name: a}]", live: "disks: [{name: a, future: x}]", want: "disks: [{name: b}]", merged: "disks: [{name: b}]",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -17,14 +17,29 @@ type Rules struct {
 	Identities map[string][]string
 	// Subjects are the fields that say which disk, network or group an item of any other list is about.
 	Subjects []string
+	// Implied has, for a field among Subjects, the value that means the same as none.
+	Implied map[string]string
+	// Whole holds the lists that are one value, as search terms are. Other people's items stay
+	// in any other, unless it lies within an item itself.
+	Whole []string
+	// Interfaces holds the lists whose first item is the machine's primary network interface.
+	Interfaces []string
+	// Slots has, for a list, the number in which its items must differ.
+	Slots map[string]string
+	// Switches holds the objects that turn something on by being there, even with only defaults in them.
+	Switches []string
+	// Conflicts lists what a webhook or the cloud would refuse.
+	Conflicts []Conflict
 	// Displaces lists, for a field, its other spellings and companions. They go when
-	// the field is wanted without them, whoever wrote them: a subnet by ID must not
+	// the field changes without them, whoever wrote them: a subnet by ID must not
 	// keep the search terms of the set that was adopted.
 	Displaces map[string][]string
+
+	allWhole bool
 }
 
 // Kubernetes is for objects apart from their machine specs.
-var Kubernetes = Rules{Subjects: []string{"name"}}
+var Kubernetes = Rules{Subjects: []string{"name"}, allWhole: true}
 
 // conventions hold under any rules.
 var conventions = Rules{
@@ -35,17 +50,10 @@ var conventions = Rules{
 
 // sharedContainers also outlive their last wanted entry. Any other field goes whole:
 // half of a root volume is not a valid spec, and empty spot options still mean spot.
-var sharedContainers = []string{"spec", "template", "metadata", "rollout", "taints", "finalizers", "ownerReferences"}
+var sharedContainers = []string{"spec", "template", "metadata", "rollout"}
 
 func (r Rules) isFreeForm(key string) bool {
 	return slices.Contains(conventions.FreeForm, key) || slices.Contains(r.FreeForm, key)
-}
-
-func (r Rules) displaced(key string) []string {
-	if others, ok := r.Displaces[key]; ok {
-		return others
-	}
-	return conventions.Displaces[key]
 }
 
 // identity returns what an item of a shared list is known by.

@@ -133,6 +133,7 @@ func (b *builder) layout(sites []site) machineset.Layout {
 		Scope:             machineset.Scope{Zones: b.pool.chosenZones()},
 		DefaultRole:       b.Pool.Name,
 		ImageArchitecture: b.image.Architecture,
+		OwnImage:          b.pool.AMIID != "",
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
 	}
 	if b.pool.InstanceType == "" {

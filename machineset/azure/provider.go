@@ -129,6 +129,7 @@ func (b *builder) layout() (machineset.Layout, *providerSpec) {
 		LabelSetsWithRole: true,
 		MaxNameLength:     b.maxNameLength(),
 		ImageArchitecture: b.image.Architecture,
+		OwnImage:          b.pool.OSImage != nil,
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
 	}
 	for i, site := range sites {

@@ -159,6 +159,9 @@ func (b *builder) convertSet(set *machineset.Set) (machineapi.ClusterAPISet, boo
 	}
 	b.setClusterAPIPart(&converted.MachineSet.Spec.Template.Spec)
 	b.translatePaths(set, source.Spec.Template.Spec.ProviderSpec.Value.Raw, spec)
+	if _, stated := b.pool.NodeLabels[names.WorkerRoleLabel]; !stated {
+		set.UnstatedInSet = append(set.UnstatedInSet, "spec.template.metadata.labels["+names.WorkerRoleLabel+"]")
+	}
 	unsynced := b.report(losses, source)
 	if set.Autoscaling != nil {
 		b.annotateForAutoscaler(converted.MachineSet, *set.Autoscaling, source, unsynced)
@@ -222,6 +225,9 @@ func (b *builder) makeDeployments(sets []machineset.Set) {
 		}
 		deployment.SetGroupVersionKind(clusterv1.GroupVersion.WithKind("MachineDeployment"))
 		sets[i].Object = deployment
+		if *b.options.Deployments == (Rollout{}) {
+			sets[i].UnstatedInSet = append(sets[i].UnstatedInSet, "spec.rollout.strategy")
+		}
 	}
 }
 

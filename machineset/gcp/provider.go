@@ -115,6 +115,7 @@ func (b *builder) layout() (machineset.Layout, *providerSpec) {
 		Placements:        make([]machineset.Placement, len(zones)),
 		Scope:             machineset.Scope{Zones: slices.Clone(b.pool.Zones)},
 		ImageArchitecture: b.image.Architecture,
+		OwnImage:          b.pool.OSImage.path() != "",
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
 	}
 	for i, zone := range zones {

@@ -102,6 +102,7 @@ func (b *builder) place() (machineset.Layout, field.ErrorList) {
 		Placements:        make([]machineset.Placement, len(zones)),
 		Scope:             machineset.Scope{Zones: b.pool.Zones},
 		ImageArchitecture: b.image.Architecture,
+		OwnImage:          b.pool.Image != "",
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
 	}
 	for i, zone := range zones {

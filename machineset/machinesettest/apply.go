@@ -75,7 +75,11 @@ func (c *Cluster) update(i int, obj *unstructured.Unstructured) error {
 	}
 	before := validate(old, others)
 	errs := slices.DeleteFunc(validate(obj, others), func(err *field.Error) bool {
-		return slices.ContainsFunc(before, func(known *field.Error) bool { return known.Error() == err.Error() })
+		return slices.ContainsFunc(before, func(known *field.Error) bool {
+			// A repeat moves up its list when an item before it goes.
+			sameRepeat := err.Type == field.ErrorTypeDuplicate && known.Type == err.Type && reflect.DeepEqual(known.BadValue, err.BadValue)
+			return sameRepeat || known.Error() == err.Error()
+		})
 	})
 	immutable := []string{"spec", "selector"}
 	if isTemplate(obj) {

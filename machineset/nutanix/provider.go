@@ -107,6 +107,7 @@ func (b *builder) layout(sites []site) machineset.Layout {
 		Scope:             machineset.Scope{Zones: b.pool.FailureDomains, Exact: true},
 		MaxNameLength:     b.HostNameLimit(),
 		ImageArchitecture: b.image.Architecture,
+		OwnImage:          b.pool.Image != "",
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
 	}
 	size := placement.Sized(int64(spec.VCPUSockets)*int64(spec.VCPUsPerSocket), spec.MemorySize.Value()>>20, int64(len(spec.GPUs)))

@@ -30,9 +30,10 @@ func (m *matcher) matchAutoscalers() {
 	}
 	for i := range m.domains {
 		if d := &m.domains[i]; d.id.IsClusterAPI() {
-			m.readAnnotatedBounds(d)
-		} else {
-			m.readAutoscaler(d)
+			m.readAnnotatedBounds(d, names.ClusterAPIMinSize, names.ClusterAPIMaxSize)
+		} else if m.readAutoscaler(d); d.autoscaler == nil && len(m.objects.autoscalers[d.id]) == 0 {
+			// The cluster autoscaler needs no MachineAutoscaler: that only writes these.
+			m.readAnnotatedBounds(d, names.MachineAPIMinSize, names.MachineAPIMaxSize)
 		}
 	}
 }
@@ -67,12 +68,12 @@ func (m *matcher) readAutoscaler(d *domain) {
 	}
 }
 
-func (m *matcher) readAnnotatedBounds(d *domain) {
+func (m *matcher) readAnnotatedBounds(d *domain, minKey, maxKey string) {
 	if d.live == nil {
 		return
 	}
-	least, minErr := strconv.ParseUint(minSizePath.Text(d.live.Object), 10, 31)
-	most, maxErr := strconv.ParseUint(maxSizePath.Text(d.live.Object), 10, 31)
+	least, minErr := strconv.ParseUint(d.live.view().Annotation(minKey), 10, 31)
+	most, maxErr := strconv.ParseUint(d.live.view().Annotation(maxKey), 10, 31)
 	if minErr != nil || maxErr != nil {
 		return
 	}
@@ -80,6 +81,6 @@ func (m *matcher) readAnnotatedBounds(d *domain) {
 	if !m.autoscaled && !d.record.Autoscaled && d.hold != holdEverything && !d.leaving {
 		d.hold = holdSize
 		m.notes.add(Refused, ReasonForeignAutoscaler, d.id, "someone else annotated the set for the autoscaler, "+
-			"so its size is left to that; remove "+names.ClusterAPIMinSize+" to let the pool decide")
+			"so its size is left to that; remove "+minKey+" to let the pool decide")
 	}
 }

@@ -37,6 +37,9 @@ type domain struct {
 	autoscalerTaken bool
 }
 
+// isAdopted says that someone else may have made the set.
+func (d domain) isAdopted() bool { return d.record.Adopted || d.live != nil && d.record.Version == 0 }
+
 // indexOfDomain returns -1 if no domain has the key.
 func indexOfDomain(domains []domain, key string) int {
 	return slices.IndexFunc(domains, func(d domain) bool { return d.Key == key })

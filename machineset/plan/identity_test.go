@@ -312,7 +312,7 @@ func TestWhatCannotBeAdopted(t *testing.T) {
 		`pool "other"`:          {label + machineset.PoolLabel, "other"},
 		"being deleted":         {"metadata deletionTimestamp", "2026-01-01T00:00:00Z"},
 		"mirrors its twin":      {"spec authoritativeAPI", "ClusterAPI"},
-		"machines are arm64":    {capacityLabels, "kubernetes.io/arch=arm64"},
+		"is for arm64":          {capacityLabels, "kubernetes.io/arch=arm64"},
 	} {
 		t.Run(message, func(t *testing.T) {
 			w := newWorld(t, onAWS, machineAPI)

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -17,26 +18,33 @@ type index struct {
 
 // A listing holds the caller's objects. Most are other people's, and are opened only when they are asked for.
 type listing struct {
-	owner  string
+	// owners has the present owner and the former ones.
+	owners    []string
+	poolLabel string // see Takeover
+
 	given  map[object.ID]runtime.Object
 	opened map[object.ID]*item
 	// err is about an object that could not be opened. The plan is then void.
 	err error
 
-	sets        []object.ID           // in the caller's order
-	byPool      map[poolKey][]*item   // only ours
-	autoscalers map[object.ID][]*item // by the set that they scale
-	users       map[object.ID][]*item // see usersOf
+	sets        []object.ID            // in the caller's order
+	byPool      map[poolKey][]*item    // only ours
+	byPoolName  map[string][]*item     // our sets, in any cluster
+	labelled    map[string][]object.ID // the sets that have poolLabel, by its value
+	autoscalers map[object.ID][]*item  // by the set that they scale
+	users       map[object.ID][]*item  // see usersOf
 
 	controlled    map[object.ID][]object.ID // a set's Machines, and a MachineDeployment's sets
 	listsMachines map[string]bool           // by API group
 }
 
-func newIndex(owner string, count int) *index {
+func newIndex(options Options, count int) *index {
 	return &index{listing: &listing{
-		owner: owner, given: make(map[object.ID]runtime.Object, count), opened: map[object.ID]*item{},
-		byPool: map[poolKey][]*item{}, autoscalers: map[object.ID][]*item{},
-		controlled: map[object.ID][]object.ID{}, listsMachines: map[string]bool{},
+		owners: append([]string{options.Owner}, options.Takeover.FormerOwners...), poolLabel: options.Takeover.PoolLabel,
+		given: make(map[object.ID]runtime.Object, count), opened: map[object.ID]*item{},
+		byPool: map[poolKey][]*item{}, byPoolName: map[string][]*item{}, labelled: map[string][]object.ID{},
+		autoscalers: map[object.ID][]*item{},
+		controlled:  map[object.ID][]object.ID{}, listsMachines: map[string]bool{},
 	}}
 }
 
@@ -62,8 +70,11 @@ func (l *listing) add(obj runtime.Object) error {
 	}
 	if id.IsSet() {
 		l.sets = append(l.sets, id)
+		if name := object.Label(obj, l.poolLabel); name != "" {
+			l.labelled[name] = append(l.labelled[name], id)
+		}
 	}
-	if !id.IsAutoscaler() && object.Annotation(obj, OwnerAnnotation) != l.owner {
+	if !id.IsAutoscaler() && !l.isOwner(object.Annotation(obj, OwnerAnnotation)) {
 		return nil
 	}
 	it, err := open(obj)
@@ -73,6 +84,9 @@ func (l *listing) add(obj runtime.Object) error {
 	l.opened[id] = it
 	if l.isOurs(it) {
 		l.byPool[it.pool()] = append(l.byPool[it.pool()], it)
+		if name := it.pool().name; id.IsSet() {
+			l.byPoolName[name] = append(l.byPoolName[name], it)
+		}
 	}
 	if id.IsAutoscaler() {
 		target := object.ID{GroupKind: object.MachineAPISet, Namespace: id.Namespace, Name: scaleTargetPath.Text(it.Object)}
@@ -128,10 +142,12 @@ func (l *listing) usersOf(template object.ID) []*item {
 	return l.users[template]
 }
 
+func (l *listing) isOwner(name string) bool { return name != "" && slices.Contains(l.owners, name) }
+
 // isOurs asks for all four marks, so that removing any one lets go of an object.
 func (l *listing) isOurs(it *item) bool {
 	key := it.pool()
-	return ownerPath.Text(it.Object) == l.owner && key.cluster != "" && key.name != "" &&
+	return l.isOwner(ownerPath.Text(it.Object)) && key.cluster != "" && key.name != "" &&
 		domainPath.Get(it.Object) != nil && !it.inDeployment()
 }
 

@@ -67,6 +67,14 @@ func (it *item) pool() poolKey {
 	return poolKey{clusterPathOf(it.id).Text(it.Object), poolPath.Text(it.Object)}
 }
 
+// cluster also reads a set's selector and its machines' labels, since hand-written sets may name their cluster only there.
+func (it *item) cluster() string {
+	label := clusterPathOf(it.id)
+	key := label[len(label)-1].Key
+	return cmp.Or(label.Text(it.Object), matchLabelsPath.Child(key).Text(it.Object), machineLabelsPath.Child(key).Text(it.Object),
+		jsonpath.Keys("spec", "clusterName").Text(it.Object))
+}
+
 func (it *item) domain() string { return domainPath.Text(it.Object) }
 
 func (it *item) terminating() bool {

@@ -1,8 +1,10 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
@@ -57,4 +59,29 @@ func (m *matcher) isLeftBehind(set *item) bool {
 	}
 	stored, _ := readRecord(set.Object)
 	return stored.Version > 0 && m.result.Excludes(machineset.FailureDomain{Key: set.domain(), Zone: stored.Zone})
+}
+
+// checkClusterName refuses a pool that has no sets because it runs under another cluster name,
+// as a Cluster API pool with a name of its own does once that name or its API changes.
+func (m *matcher) checkClusterName(sets []*item) {
+	if m.deleted() || len(sets) > 0 {
+		return
+	}
+	infraID := m.result.Cluster.InfraID
+	others := slices.DeleteFunc(slices.Clone(m.objects.byPoolName[m.key.name]), func(set *item) bool {
+		if !set.id.IsClusterAPI() || set.pool() == m.key || set.terminating() || m.planned[set.pool()] {
+			return true
+		}
+		stored, _ := readRecord(set.Object)
+		if stored.Version == 0 || stored.isFirstRelease() {
+			return !strings.HasPrefix(set.id.Name, infraID+"-"+m.key.name)
+		}
+		return cmp.Or(stored.InfraID, set.pool().cluster) != infraID
+	})
+	if m.refused = len(others) > 0; m.refused {
+		set := slices.MinFunc(others, oldestFirst)
+		m.notes.add(Refused, ReasonManagementChanged, set.id, fmt.Sprintf(
+			"the pool runs as %s in cluster %q, and would start a second fleet as %s in %q; change it back, or make a new pool and then delete this one",
+			set.id.GroupKind, set.pool().cluster, m.setKind.GroupKind, m.key.cluster))
+	}
 }

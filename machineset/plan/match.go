@@ -37,6 +37,7 @@ type matcher struct {
 	matchedPool
 	objects  *index
 	reserved map[object.ID]bool // the names of the sets that any pool will create
+	planned  map[poolKey]bool   // all the pools that are wanted or deleted
 }
 
 // match is the second stage. It pairs failure domains with live sets or free
@@ -44,8 +45,12 @@ type matcher struct {
 func match(pools []*pool, listed *index) ([]matchedPool, *index) {
 	objects, reserved := index{listed.listing, map[object.ID]*item{}}, map[object.ID]bool{}
 	matchers := make([]*matcher, len(pools))
+	planned := make(map[poolKey]bool, len(pools))
+	for _, p := range pools {
+		planned[p.key] = true
+	}
 	for i, p := range pools {
-		matchers[i] = &matcher{matchedPool{livePool: &livePool{pool: p}}, &objects, reserved}
+		matchers[i] = &matcher{matchedPool{livePool: &livePool{pool: p}}, &objects, reserved, planned}
 		matchers[i].matchSets()
 	}
 	// Each step sees all pools through the one before, since they share names.
@@ -71,6 +76,8 @@ func (m *matcher) matchSets() {
 	}
 	sets := slices.DeleteFunc(m.ours(object.ID.IsSet), m.standsAside)
 	m.checkKinds(sets)
+	m.checkClusterName(sets)
+	m.followSubnets(sets)
 	for _, set := range sets {
 		i := indexOfDomain(m.domains, set.domain())
 		if i < 0 {
@@ -193,5 +200,5 @@ func (m *matcher) placeUnbuilt(d *domain) {
 		d.Zone = siteOf(d.live, d.template).Zone
 		zoneKnown = d.Zone != "" || m.result.Scope.Exact
 	}
-	d.leaving = m.deleted() || zoneKnown && m.result.Excludes(d.FailureDomain)
+	d.leaving = m.deleted() || zoneKnown && (m.result.Scope.Exact || m.result.Excludes(d.FailureDomain))
 }

@@ -9,7 +9,7 @@ const DefaultOwner = "poolwright"
 type Options struct {
 	// Owner is stored on every object in [OwnerAnnotation], and only objects that
 	// carry it are written. Use your operator's name or, to keep two resources from
-	// sharing a pool, your resource's. It must never change.
+	// sharing a pool, your resource's. To change it, see [Takeover.FormerOwners].
 	Owner string
 
 	// Delete names the pools to remove. Leaving a pool out of a plan never does.
@@ -23,6 +23,8 @@ type Options struct {
 	// AdoptNames lists, by pool name, sets to take over on the same terms whatever
 	// they are called. It does not need Adopt.
 	AdoptNames map[string][]string
+	// Takeover is for a fleet that your own operator made before it used this library.
+	Takeover Takeover
 
 	// Pools has the options of single pools, by name: a rollout, the pool that one
 	// replaces, and the switches below.

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +33,9 @@ func requireRecorded(t *testing.T, name, got string) {
 	require.Equal(t, string(want), got, "plans have changed; -v prints them, and -update records them if that is meant")
 }
 
-// digest covers what a plan does, but not its wording or the order of its notes.
+var recordText = regexp.MustCompile(`"` + plan.RecordAnnotation + `":"(\\.|[^"])*"`)
+
+// digest covers what a plan does, but not its wording, the order of its notes or the text of its records.
 func digest(t *testing.T, changes plan.Plan) string {
 	parts := []any{changes.Added, changes.Removed, changes.Replaced, changes.Growth}
 	for _, w := range changes.Writes {
@@ -48,7 +51,7 @@ func digest(t *testing.T, changes plan.Plan) string {
 	}
 	data, err := json.Marshal(append(parts, noted))
 	require.NoError(t, err)
-	return fmt.Sprintf("%.2x", sha256.Sum256(data))
+	return fmt.Sprintf("%.2x", sha256.Sum256(recordText.ReplaceAll(data, nil)))
 }
 
 // An event is something that happens to a pool or to its cluster between two plans.

@@ -193,4 +193,10 @@ const (
 	ReasonDefaultMoved Reason = "DefaultMoved"
 	// ReasonForeignFields keeps the fields that someone else added to a machine spec.
 	ReasonForeignFields Reason = "ForeignFields"
+	// ReasonImageKept keeps a live image, because of KeepImage, although the pool names another.
+	ReasonImageKept Reason = "ImageKept"
+	// ReasonUnlikeSiblings tells that a new set gets defaults where the pool's adopted sets have other values.
+	ReasonUnlikeSiblings Reason = "UnlikeSiblings"
+	// ReasonTemplateLost tells that a template comes back without the values that only it held.
+	ReasonTemplateLost Reason = "TemplateLost"
 )

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -143,6 +144,9 @@ func (s *story) interfere() {
 	case "delete":
 		s.remove(set)
 	case "damage":
+		if strings.Contains(set.GetAnnotations()[plan.RecordAnnotation], `"adopted":true`) {
+			return // It does without the defaults that it lacks.
+		}
 		s.edit(set, machineLabels+"machine.openshift.io/cluster-api-machine-role", nil)
 		s.edit(set, machineLabels+"node-role.kubernetes.io/worker", nil)
 	}

@@ -59,7 +59,7 @@ func read[T runtime.Object](want []machineset.Result, live []T, options Options)
 	if err != nil {
 		return nil, nil, err
 	}
-	objects := newIndex(options.Owner, len(live))
+	objects := newIndex(options, len(live))
 	for i, obj := range live {
 		if err := objects.add(obj); err != nil {
 			return nil, nil, fmt.Errorf("%w: number %d: %w", ErrInvalidObject, i+1, err)

@@ -18,7 +18,7 @@ const (
 	// OwnerAnnotation holds [Options.Owner]. Removing it lets go of an object.
 	OwnerAnnotation = names.Prefix + "owner"
 	// RecordAnnotation holds the names of the fields that were last written, so that
-	// they can be told from other people's. docs/plan.md has its format.
+	// they can be told from other people's. docs/adoption.md has its format.
 	RecordAnnotation = names.Prefix + "record"
 )
 
@@ -54,8 +54,22 @@ type record struct {
 	Rollout *rolloutRecord `json:"rollout,omitempty"`
 
 	Fields merge.Fields `json:"fields,omitempty"`
-	// MachineSpec holds the fields of the provider spec, or of the template that the set refers to.
+	specRecord
+
+	// Adopted says that someone else made the set, or that its first record was lost.
+	Adopted bool `json:"adopted,omitempty"`
+	// InfraID is there if it is not the set's cluster label.
+	InfraID string `json:"infraID,omitempty"`
+}
+
+// A specRecord is about the provider spec, or the template that the set refers to.
+type specRecord struct {
 	MachineSpec merge.Fields `json:"machineSpec,omitempty"`
+	// Digest is of all that the pool stated but the image. It shows an edit even if the template is gone.
+	Digest      string `json:"digest,omitempty"`
+	ImageDigest string `json:"imageDigest,omitempty"`
+	// OSStream says whether the live image can still serve.
+	OSStream string `json:"osStream,omitempty"`
 }
 
 type rolloutRecord struct {

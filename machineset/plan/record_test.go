@@ -45,9 +45,11 @@ func recordedWorld(t tester, a api) *world {
 
 func TestMarksAndRecordsArePinned(t *testing.T) {
 	w := recordedWorld(t, machineAPI)
-	assert.Equal(t, map[string]string{
-		"poolwright.io/owner": "poolwright", "poolwright.io/failure-domain": "us-east-1a", "poolwright.io/record": pinnedSetRecord,
-	}, w.set("a").GetAnnotations())
+	marks := w.set("a").GetAnnotations()
+	assert.Equal(t, []string{"poolwright", "us-east-1a"}, []string{marks["poolwright.io/owner"], marks["poolwright.io/failure-domain"]})
+	requireRecorded(t, "record.json", marks["poolwright.io/record"]+"\n")
+	w.edit(w.set("a"), record, pinnedSetRecord)
+	assert.Empty(t, w.plan().Writes, "the first release's record of the same set still serves")
 	assert.Equal(t, pinnedAutoscalerRecord, get(w.all(isAutoscaler)[0], record))
 
 	w = recordedWorld(t, clusterAPI)

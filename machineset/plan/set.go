@@ -9,6 +9,7 @@ import (
 
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/merge"
+	"github.com/poolwright/poolwright/internal/names"
 )
 
 // ownedOfSet leaves out of a built set the fields that have rules of their own. Among
@@ -39,8 +40,46 @@ func selectorKeys(set *item) []string {
 	return keys
 }
 
-func (d specifiedDomain) recordOf(owned map[string]any) record {
-	return record{Zone: d.Zone, Architecture: d.spec.architecture, Fields: merge.Kubernetes.FieldsOf(owned), MachineSpec: d.spec.fields}
+// markDefaults turns what the pool did not state, among the fields that it owns of a set, into defaults.
+func (p *pool) markDefaults(d domain, owned map[string]any) map[string]any {
+	paths := slices.Clone(d.want.UnstatedInSet)
+	if slices.Contains(d.want.Unstated, userDataField) {
+		paths = append(paths, templateSpecPath.String()+"."+userDataField)
+	}
+	// A set that leaves its zone to the subnet would replace its machines to gain the field.
+	if d.live != nil && failureDomainPath.Get(d.live.Object) == nil && !d.record.Fields.States(failureDomainPath) {
+		paths = append(paths, failureDomainPath.String())
+	}
+	if p.result.HealthCheck == nil { // which finds machines by these
+		for _, key := range slices.Concat(setNameLabels, []string{names.ClusterLabel, names.ClusterAPIClusterLabel}) {
+			if machineLabelsPath.Object(owned)[key] != nil {
+				paths = append(paths, machineLabelsPath.Child(key).String())
+			}
+		}
+	}
+	lasting := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		lasting[path] = false
+	}
+	if p.options.Takeover.KeepMachineSpecs && d.live != nil && d.id.IsClusterAPI() {
+		for _, key := range []string{"bootstrap", "failureDomain", "version"} {
+			lasting[templateSpecPath.Child(key).String()] = true
+		}
+	}
+	merge.MarkDefaults(owned, lasting, !d.isAdopted())
+	return owned
+}
+
+// recordOf returns a built set's next record, but for what it says of sizes.
+func (p *pool) recordOf(d specifiedDomain, owned map[string]any) record {
+	next := record{
+		Zone: d.Zone, Architecture: d.spec.architecture, Fields: merge.Kubernetes.FieldsOf(owned), specRecord: d.spec.record,
+		Adopted: d.isAdopted(),
+	}
+	if infraID := p.result.Cluster.InfraID; infraID != p.key.cluster {
+		next.InfraID = infraID
+	}
+	return next
 }
 
 // resize writes a domain's next size into its set, with the record that goes with it.
@@ -62,7 +101,7 @@ func (r *renderer) createSet(d sizedDomain, template *item) {
 	if d.want.template != nil {
 		templateNamePath.Set(created.Object, d.spec.template)
 	}
-	r.resize(d, created.Object, d.recordOf(r.ownedOfSet(d.want, d.want.set)))
+	r.resize(d, created.Object, r.recordOf(d.specifiedDomain, r.markDefaults(d.domain, r.ownedOfSet(d.want, d.want.set))))
 	r.steps = append(r.steps, step{phase: d.phase(), template: template, demand: d.size.Next.Replicas, Write: Write{
 		Action: Create, Object: created, Reason: ReasonMissing, Effect: NewMachines, Machines: d.size.Next.Replicas,
 		Message: fmt.Sprintf("failure domain %q has no set", d.Key),
@@ -84,11 +123,14 @@ func (r *renderer) updateSet(d sizedDomain, template *item) {
 		}
 		slices.Sort(fields)
 	}
-	if len(fields) == 0 {
+	if len(fields) == 0 || d.onlyUpgrades(updated, fields) {
 		return
 	}
 	s := step{phase: d.phase(), template: template, replaced: d.size.Retired, demand: d.demandOf(updated)}
 	s.Write = d.describeUpdate(&unstructured.Unstructured{Object: updated}, withoutRecord(fields))
+	if d.spec.revertsImage {
+		s.Message += "; this undoes someone else's change of boot image, so if that was the Machine Config Operator, set KeepImage"
+	}
 	if d.startsRollout && !d.held {
 		s.replaced = min(d.now.Replicas, d.size.Next.Replicas)
 	}
@@ -98,11 +140,14 @@ func (r *renderer) updateSet(d sizedDomain, template *item) {
 // mergeSet returns a copy of a live set with what the pool asks for, but for its size and provider spec.
 func (p *pool) mergeSet(d specifiedDomain) (map[string]any, record) {
 	if d.want == nil {
-		return runtime.DeepCopyJSON(d.live.Object), d.record
+		kept := runtime.DeepCopyJSON(d.live.Object)
+		ownerPath.Set(kept, p.options.Owner)
+		return kept, d.record
 	}
 	owned := p.ownedOfSet(d.want, d.live)
 	p.keepCapacity(d, owned)
-	merged := runtime.DeepCopyJSON(merge.Kubernetes.Object(d.live.Object, owned, d.record.Fields))
+	merged := runtime.DeepCopyJSON(merge.Kubernetes.Object(d.live.Object, p.markDefaults(d.domain, owned), d.record.Fields))
+	d.correctCapacity(merged, owned)
 	// The selector may have come to use a label that we wrote.
 	for _, key := range selectorKeys(d.live) {
 		label := machineLabelsPath.Child(key)
@@ -111,5 +156,5 @@ func (p *pool) mergeSet(d specifiedDomain) (map[string]any, record) {
 	if d.spec.template != "" {
 		templateNamePath.Set(merged, d.spec.template)
 	}
-	return merged, d.recordOf(owned)
+	return merged, p.recordOf(d, owned)
 }

@@ -3,28 +3,11 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/poolwright/poolwright/internal/canonical"
 	"github.com/poolwright/poolwright/internal/cloud"
 )
-
-// isAt says that a set, which may have no marks, runs its machines in a built domain.
-func (m *matcher) isAt(d *domain, set *item) bool {
-	template := m.objects.get(set.templateID())
-	meaning, spec := specOf(d.want.set, d.want.template)
-	_, liveSpec := specOf(set, template)
-	live, want := meaning.SiteOf(liveSpec), siteOf(d.want.set, d.want.template)
-	live.Zone = cmp.Or(failureDomainPath.Text(set.Object), live.Zone)
-	if !meaning.Known() && want.Zone != d.Zone {
-		// This is a cloud whose zones we cannot find, so nothing less than the same spec will do.
-		return len(meaning.Canonical.Diff(liveSpec, spec)) == 0
-	}
-	if !slices.ContainsFunc(m.sets, func(other *builtSet) bool {
-		return other.FailureDomain.Key != d.Key && other.FailureDomain.Zone == d.Zone
-	}) {
-		live.Subnet = want.Subnet
-	}
-	return live == want
-}
 
 // siteOf returns where a set's own spec puts its machines. The template may be nil.
 func siteOf(set, template *item) cloud.Site {
@@ -32,4 +15,79 @@ func siteOf(set, template *item) cloud.Site {
 	site := meaning.SiteOf(spec)
 	site.Zone = cmp.Or(failureDomainPath.Text(set.Object), site.Zone)
 	return site
+}
+
+func (b *builtSet) site() cloud.Site { return siteOf(b.set, b.template) }
+
+func withoutSubnet(site cloud.Site) cloud.Site {
+	site.Subnet = ""
+	return site
+}
+
+// isAt says that a set, which may have no marks, runs its machines in a built domain.
+func (m *matcher) isAt(d *domain, set *item) bool {
+	template := m.objects.get(set.templateID())
+	meaning, built := specOf(d.want.set, d.want.template)
+	_, spec := specOf(set, template)
+	// The pool's own kind of spec is assumed, since a live one may not say.
+	live, want := meaning.SiteOf(spec), d.want.site()
+	live.Zone = cmp.Or(failureDomainPath.Text(set.Object), live.Zone)
+	switch {
+	case !meaning.Known() && want.Zone != d.Zone:
+		// This is a cloud whose zones we cannot find, so nothing less than the same spec will do.
+		return len(meaning.Canonical.Diff(spec, built)) == 0
+	case set.id.IsClusterAPI() && live.Zone == "" && want.Zone != "":
+		// Without a failure domain only its subnet can tell. With neither it runs anywhere, as a pool's only set may.
+		place, hasSubnet := meaning.Subnet.Find(spec)
+		return spec != nil && live.Rest == want.Rest &&
+			(hasSubnet && canonical.Digest(place.Get(spec)) == canonical.Digest(place.Get(built)) || !hasSubnet && len(m.sets) == 1)
+	case slices.ContainsFunc(m.sets, func(other *builtSet) bool {
+		return other.set != d.want.set && withoutSubnet(other.site()) == withoutSubnet(want)
+	}):
+		return live == want
+	}
+	return withoutSubnet(live) == withoutSubnet(want)
+}
+
+// followSubnets gives each built domain the key of the live set that is in its subnet. A
+// zone's first subnet has the zone alone for its key, so keys follow the order of the facts.
+func (m *matcher) followSubnets(sets []*item) {
+	if !slices.ContainsFunc(sets, func(set *item) bool { return strings.Contains(set.domain(), "/") }) &&
+		!slices.ContainsFunc(m.domains, func(d domain) bool { return strings.Contains(d.Key, "/") }) {
+		return
+	}
+	keys := make([]string, len(m.domains))
+	taken := map[string]bool{}
+	inSubnet := func(d domain, set *item) bool {
+		site := d.want.site()
+		return site.Subnet != "" && site == siteOf(set, m.objects.get(set.templateID()))
+	}
+	for _, fits := range []func(d domain, set *item) bool{
+		func(d domain, set *item) bool { return set.domain() == d.Key && inSubnet(d, set) },
+		inSubnet,
+		func(d domain, set *item) bool { return set.domain() == d.Key },
+		func(d domain, _ *item) bool { // The facts no longer say which subnet.
+			meaning, _ := specOf(d.want.set, d.want.template)
+			return slices.ContainsFunc(d.want.Defaulted, meaning.Subnet.Has) && d.want.site().Subnet != ""
+		},
+	} {
+		for i, d := range m.domains {
+			for _, set := range sets {
+				key := set.domain()
+				if zone, _, _ := strings.Cut(key, "/"); keys[i] == "" && !taken[key] && (zone == d.Zone || key == d.Key) && fits(d, set) {
+					keys[i], taken[key] = key, true
+				}
+			}
+		}
+	}
+	for i := range m.domains {
+		d := &m.domains[i]
+		key := cmp.Or(keys[i], d.Key)
+		for keys[i] == "" && taken[key] {
+			key += "/" + d.want.site().Subnet
+		}
+		rekeyed := *d.want
+		taken[key], rekeyed.FailureDomain.Key = true, key
+		d.Key, d.want = key, &rekeyed
+	}
 }

@@ -1,24 +1,24 @@
 package plan
 
 import (
-	"reflect"
 	"slices"
-
-	"k8s.io/apimachinery/pkg/runtime"
+	"strings"
 
 	"github.com/poolwright/poolwright/internal/cloud"
-	"github.com/poolwright/poolwright/internal/jsonpath"
-	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/machineset"
 )
 
 // A machineSpec is what a set's new machines will be: a provider spec, or a template's spec.
 type machineSpec struct {
 	value   map[string]any
-	changed []string     // where it differs from the live one
-	fields  merge.Fields // what we ask for
+	changed []string // where it differs from the live one
+	// kept is where it differs from the built one, because live values stay.
+	kept []string
+	// revertsImage says that it undoes someone else's change of the boot image.
+	revertsImage bool
 
 	architecture machineset.Architecture
+	record       specRecord
 
 	template    string // the Cluster API template that holds it
 	newTemplate bool
@@ -37,7 +37,7 @@ type specifiedDomain struct {
 func (d specifiedDomain) withLiveSpec() specifiedDomain {
 	_, live := specOf(d.live, d.template)
 	d.spec = machineSpec{
-		value: live, fields: d.record.MachineSpec, architecture: d.record.Architecture, template: d.live.templateID().Name,
+		value: live, record: d.record.specRecord, architecture: d.record.Architecture, template: d.live.templateID().Name,
 		liveType: d.spec.liveType, builtType: d.spec.builtType, nextType: d.spec.liveType,
 	}
 	return d
@@ -63,36 +63,10 @@ func resolveSpecs(pools []matchedPool, objects *index) []specifiedPool {
 		for _, d := range p.domains {
 			s.domains = append(s.domains, s.resolve(d))
 		}
+		s.noteUnlikeSiblings()
 		specified[i] = s.specifiedPool
 	}
 	return specified
-}
-
-func (s *specifier) resolve(d domain) specifiedDomain {
-	if d.want == nil || d.hold == holdEverything {
-		return specifiedDomain{domain: d}
-	}
-	meaning, built := specOf(d.want.set, d.want.template)
-	var live map[string]any
-	if d.live != nil {
-		if _, live = specOf(d.live, d.template); d.template != nil {
-			live = meaning.Canonical.AsWritten(d.template.id.Name, live)
-		}
-	}
-	spec := machineSpec{
-		value: built, fields: d.want.specFields(), architecture: s.result.Pool.Architecture,
-		liveType: meaning.TypeOf(live), builtType: meaning.TypeOf(built),
-	}
-	if live != nil {
-		spec.value, spec.changed = s.mergeSpec(d, meaning, live, built)
-	} else if d.live != nil {
-		spec.changed = meaning.Canonical.Diff(nil, built)
-	}
-	spec.nextType = meaning.TypeOf(spec.value)
-	if d.want.template == nil {
-		return specifiedDomain{d, spec}
-	}
-	return s.chooseTemplate(specifiedDomain{d, spec})
 }
 
 // specOf returns a set's machine spec, and what gives it its meaning. The template may be nil.
@@ -104,65 +78,99 @@ func specOf(set, template *item) (meaning *cloud.Spec, spec map[string]any) {
 	return cloud.OfObject(set.view()), spec
 }
 
-// specFields returns the fields that a built set asks for. A defaulted one counts
-// even when it is empty, so that the record does not follow the facts.
-func (b *builtSet) specFields() merge.Fields {
-	meaning, spec := specOf(b.set, b.template)
-	fields := meaning.Merge.FieldsOf(meaning.Canonical.Trim(spec))
-	for _, text := range b.Defaulted {
-		fields.Claim(jsonpath.Parse(text))
+func (s *specifier) resolve(d domain) specifiedDomain {
+	if d.want == nil || d.hold == holdEverything {
+		return specifiedDomain{domain: d}
 	}
-	return fields
+	ask := s.askFor(d)
+	spec := machineSpec{value: ask.built, architecture: s.result.Pool.Architecture, record: ask.record}
+	if ask.live != nil {
+		spec = s.mergeSpec(d, ask, spec)
+	} else if d.live != nil {
+		spec.changed = ask.Canonical.Diff(nil, ask.built)
+	}
+	spec.liveType, spec.builtType, spec.nextType = ask.TypeOf(ask.live), ask.TypeOf(ask.built), ask.TypeOf(spec.value)
+	switch specified := (specifiedDomain{d, spec}); {
+	case s.options.Takeover.KeepMachineSpecs && ask.live != nil:
+		return specified.withLiveSpec()
+	case d.want.template != nil:
+		return s.chooseTemplate(specified)
+	default:
+		return specified
+	}
 }
 
-// mergeSpec returns the spec to have, and where it differs from the live one.
-func (s *specifier) mergeSpec(d domain, meaning *cloud.Spec, live, built map[string]any) (spec map[string]any, changed []string) {
-	if len(meaning.Canonical.Diff(live, built)) == 0 {
-		return live, nil
+// mergeSpec gives spec the value to have, and says how that differs from the live and the built one.
+func (s *specifier) mergeSpec(d domain, ask specRequest, spec machineSpec) machineSpec {
+	differences := ask.Canonical.Diff
+	merged := ask.live
+	if len(differences(ask.live, ask.built)) > 0 {
+		merged = ask.mergeInto(d)
+		spec.kept = differences(ask.built, merged)
 	}
-	want := runtime.DeepCopyJSON(built)
-	if architecture := d.record.Architecture; architecture == "" || architecture == s.result.Pool.Architecture {
-		keepDefaults(meaning, want, live, d.want.Defaulted)
-		if moved := meaning.Canonical.Diff(built, want); len(moved) > 0 {
-			s.notes.add(Kept, ReasonDefaultMoved, d.id, "this was left to a default, which has moved; set it explicitly to change it", moved...)
-		}
-		if s.options.KeepImage {
-			keepImage(meaning, want, live)
+	switch spec.changed = differences(ask.live, merged); {
+	case len(spec.changed) == 0:
+		spec.value = ask.live
+	case len(spec.kept) > 0 || d.want.template == nil:
+		spec.value = merged
+	} // Otherwise the built spec serves, with the empty values that a template's schema may require.
+
+	image, _ := ask.Image.Find(ask.built)
+	spec.revertsImage = d.record.ImageDigest != "" && d.record.ImageDigest == spec.record.ImageDigest && slices.ContainsFunc(spec.changed, func(field string) bool {
+		return isWithin(field, image.String())
+	})
+	spec.kept = s.noteKept(d, ask, spec.kept)
+	return spec
+}
+
+// noteKept tells why each live value stays. It returns those of the fields that are not left to an image updater.
+func (s *specifier) noteKept(d domain, ask specRequest, kept []string) []string {
+	if s.options.Takeover.KeepMachineSpecs {
+		return nil
+	}
+	var image, moved, foreign []string
+	for _, field := range kept {
+		switch {
+		case ask.keptImage != nil && isWithin(field, ask.imageField()):
+			image = append(image, field)
+		case slices.ContainsFunc(d.want.Defaulted, func(path string) bool { return isWithin(field, path) }):
+			moved = append(moved, field)
+		default:
+			foreign = append(foreign, field)
 		}
 	}
-	merged := meaning.Merge.Object(live, meaning.Canonical.Trim(want), d.record.MachineSpec)
-	foreign := meaning.Canonical.Diff(want, merged)
+	if len(image) > 0 && s.result.OwnImage {
+		s.notes.add(Kept, ReasonImageKept, d.id, "the pool names another image, which KeepImage sets aside; plan this pool without it to write that image", image...)
+	}
+	if len(moved) > 0 {
+		s.notes.add(Kept, ReasonDefaultMoved, d.id, "this was left to a default, which has moved; set it explicitly to change it", moved...)
+	}
 	if len(foreign) > 0 {
 		s.notes.add(Kept, ReasonForeignFields, d.id, "the pool does not ask for these fields of the machine spec, and did not write them", foreign...)
 	}
-	switch changed = meaning.Canonical.Diff(live, merged); {
-	case len(changed) == 0:
-		return live, nil
-	case len(foreign) == 0 && d.want.template != nil:
-		return want, changed // with the empty values that a template's schema may require
-	}
-	return merged, changed
+	return append(moved, foreign...)
 }
 
-// keepDefaults gives the defaulted fields their live values.
-func keepDefaults(meaning *cloud.Spec, want, live map[string]any, defaulted []string) {
-	typeIsChosen := !slices.ContainsFunc(defaulted, meaning.InstanceType.Has)
-	resized := typeIsChosen && meaning.TypeOf(want) != meaning.TypeOf(live)
-	for _, text := range defaulted {
-		// A new size may not support what the old one did.
-		if resized && meaning.FollowsType.Has(text) {
-			continue
+// noteUnlikeSiblings warns that a new set gets defaults where the pool's adopted sets have values of their own.
+func (s *specifier) noteUnlikeSiblings() {
+	var fields []string
+	for _, d := range s.domains {
+		if d.isAdopted() {
+			fields = append(fields, d.spec.kept...)
 		}
-		field := jsonpath.Parse(text)
-		field.Set(want, runtime.DeepCopyJSONValue(field.Get(live)))
+	}
+	slices.Sort(fields)
+	fields = slices.Compact(fields)
+	for _, d := range s.domains {
+		if d.isVacant() && len(fields) > 0 {
+			s.notes.add(Kept, ReasonUnlikeSiblings, d.id,
+				"this new set gets defaults where the pool's adopted sets have other values; state them in the pool to make the sets alike", slices.Clone(fields)...)
+		}
 	}
 }
 
-// keepImage gives want the live image. The two may have it in different places.
-func keepImage(meaning *cloud.Spec, want, live map[string]any) {
-	from, had := meaning.Image.Find(live)
-	to, has := meaning.Image.Find(want)
-	if had && has && reflect.TypeOf(from.Get(live)) == reflect.TypeOf(to.Get(want)) {
-		to.Set(want, runtime.DeepCopyJSONValue(from.Get(live)))
-	}
+// isWithin says that a field is the one at a path, or lies below it.
+func isWithin(field, path string) bool {
+	rest, ok := strings.CutPrefix(field, path)
+	return ok && path != "" && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }

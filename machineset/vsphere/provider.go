@@ -111,6 +111,7 @@ func (b *builder) layout(spec providerSpec, sites []site) machineset.Layout {
 		Scope:             machineset.Scope{Zones: b.pool.Zones, Exact: len(b.pool.Zones) > 0},
 		MaxNameLength:     b.HostNameLimit(),
 		ImageArchitecture: b.image.Architecture,
+		OwnImage:          b.pool.Template != "",
 		Secrets:           []string{spec.UserDataSecret.Name, spec.CredentialsSecret.Name},
 	}
 	size := placement.Sized(int64(spec.NumCPUs), spec.MemoryMiB, 0)

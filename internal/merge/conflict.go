@@ -1,0 +1,76 @@
+package merge
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/poolwright/poolwright/internal/jsonpath"
+)
+
+// A Conflict is two conditions that no valid spec meets together. If a merge would
+// bring them together, the field that was kept gives way to what is wanted there.
+type Conflict struct {
+	// In is the key of the object where the paths start: "" for the spec, "disks[]" for a list's items.
+	In   string
+	A, B Condition
+}
+
+// A Condition is about one field.
+type Condition struct {
+	path   jsonpath.Path
+	values []string
+	negate bool
+}
+
+// Is holds if the field has one of the values or, with none given, any value but "", 0 and false.
+func Is(path string, values ...string) Condition {
+	return Condition{path: jsonpath.Parse(path), values: values}
+}
+
+// IsNot is the opposite of [Is].
+func IsNot(path string, values ...string) Condition {
+	return Condition{path: jsonpath.Parse(path), values: values, negate: true}
+}
+
+func (c Condition) holds(object map[string]any) bool {
+	if len(c.values) > 0 {
+		return slices.Contains(c.values, c.path.Text(object)) != c.negate
+	}
+	value := c.path.Get(object)
+	if list, isList := value.([]any); isList {
+		return len(list) > 0 != c.negate
+	}
+	return !slices.Contains([]any{nil, "", false, int64(0), float64(0)}, scalar(value)) != c.negate
+}
+
+// scalar lets an object, which is not comparable, stand as a value that is set.
+func scalar(value any) any {
+	if _, isObject := value.(map[string]any); isObject {
+		return true
+	}
+	return value
+}
+
+func (c Conflict) holds(object map[string]any) bool { return c.A.holds(object) && c.B.holds(object) }
+
+// resolveConflicts leaves alone those that were live already, which are not of our making.
+func (m merger) resolveConflicts(key string, live, want, merged map[string]any) map[string]any {
+	// One field that gives way can take the ground from under another.
+	for range m.Conflicts {
+		i := slices.IndexFunc(m.Conflicts, func(c Conflict) bool {
+			return c.In == key && c.holds(merged) && !c.holds(live) && !c.holds(Plain(want).(map[string]any))
+		})
+		if i < 0 {
+			break
+		}
+		wanted := Plain(want).(map[string]any)
+		kept := m.Conflicts[i].B
+		if kept.holds(wanted) {
+			kept = m.Conflicts[i].A
+		}
+		merged = runtime.DeepCopyJSON(merged)
+		kept.path.Set(merged, kept.path.Get(wanted))
+	}
+	return merged
+}

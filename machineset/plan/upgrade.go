@@ -1,0 +1,40 @@
+package plan
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/names"
+)
+
+// isFirstRelease says that a record is older than digests, marked defaults and itemized lists.
+func (r record) isFirstRelease() bool { return r.Version > 0 && r.Digest == "" }
+
+// onlyUpgrades says that an update has nothing but what this release would add to a set
+// of the first: a fuller record, and further hints for the autoscaler. Those wait for
+// the set's next write, so that upgrading this library writes nothing by itself.
+func (d domain) onlyUpgrades(updated map[string]any, fields []string) bool {
+	if !d.record.isFirstRelease() || slices.ContainsFunc(fields, func(field string) bool {
+		return field != recordField && !d.onlyAddsHints(updated, field)
+	}) {
+		return false
+	}
+	next, _ := readRecord(updated)
+	delete(next.Fields["metadata"], "annotations") // Any that matters is among the fields.
+	if !d.record.Fields.Covers(next.Fields) || !d.record.MachineSpec.Covers(next.MachineSpec) {
+		return false
+	}
+	next.Fields, next.specRecord, next.InfraID = d.record.Fields, d.record.specRecord, d.record.InfraID
+	return reflect.DeepEqual(next, d.record)
+}
+
+func (d domain) onlyAddsHints(updated map[string]any, field string) bool {
+	for _, key := range []string{names.CapacityDisk, names.CapacityLabels, names.CapacityTaints} {
+		if hint := jsonpath.Annotation(key); field == hint.String() {
+			next := entriesOf(hint.Text(updated))
+			return !slices.ContainsFunc(entriesOf(hint.Text(d.live.Object)), func(entry string) bool { return !slices.Contains(next, entry) })
+		}
+	}
+	return false
+}
