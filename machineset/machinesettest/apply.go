@@ -22,7 +22,7 @@ import (
 //
 // It also refuses what would do harm: a fault that [Validate] finds, unless the
 // object had it already; a change to a selector or to a machine template's spec;
-// and the deletion of a template that a set refers to.
+// the deletion of a template that a set refers to; and a write that breaks [Cluster.SetFloor].
 func (c *Cluster) Apply(write plan.Write) error {
 	if c == nil {
 		return errNilCluster
@@ -89,16 +89,21 @@ func (c *Cluster) update(i int, obj *unstructured.Unstructured) error {
 	if is, _, _ := unstructured.NestedFieldNoCopy(obj.Object, immutable...); !reflect.DeepEqual(was, is) {
 		errs = append(errs, field.Forbidden(field.NewPath(immutable[0], immutable[1:]...), "is immutable"))
 	}
-	// Machines go at once, but come only with MakeReady.
+	// Machines go at once, but come only with MakeReady. Single Machines wait for RunMachines.
 	if status, found, _ := unstructured.NestedMap(old.Object, "status"); found {
+		staying, leaving := machinesOf(c.objects, old)
 		for _, key := range machineCounts {
-			if count, ok := status[key].(int64); ok {
+			if count, ok := status[key].(int64); ok && len(staying)+len(leaving) == 0 {
 				status[key] = min(count, replicasOf(old), replicasOf(obj))
 			}
 		}
 		obj.Object["status"] = status
 	}
 	obj.SetDeletionTimestamp(old.GetDeletionTimestamp())
+	obj.SetUID(old.GetUID())
+	if err := c.floor.check(c.objects, slices.Replace(slices.Clone(c.objects), i, i+1, obj)); err != nil {
+		return err
+	}
 	return c.admit(obj, errs)
 }
 
@@ -109,8 +114,12 @@ func (c *Cluster) delete(i int) error {
 			return apierrors.NewForbidden(resourceOf(obj), obj.GetName(), fmt.Errorf("%s still refers to it", object.Describe(set)))
 		}
 	}
+	if err := c.floor.check(c.objects, without(c.objects, i)); err != nil {
+		return err
+	}
 	if len(obj.GetFinalizers()) == 0 {
 		c.objects = without(c.objects, i)
+		c.removeMachines(slices.Concat(machinesOf(c.objects, obj)))
 	} else if obj.GetDeletionTimestamp() == nil {
 		obj.SetDeletionTimestamp(new(c.now()))
 		c.store(obj)

@@ -2,7 +2,6 @@ package machinesettest
 
 import (
 	"errors"
-	"reflect"
 	"slices"
 	"strconv"
 	"sync"
@@ -19,11 +18,13 @@ import (
 var errNilCluster = errors.New("the cluster is nil; use new(machinesettest.Cluster)")
 
 // A Cluster holds objects in memory. The zero value is an empty one, and it is
-// safe for concurrent use. It applies no defaults and runs no controllers.
+// safe for concurrent use. It applies no defaults, and runs controllers only when told to.
 type Cluster struct {
 	mutex    sync.Mutex
 	objects  []*unstructured.Unstructured
 	revision int64
+	outages  []Outage
+	floor    floor
 }
 
 // Put stores a copy of an object, with its status, as another writer would. It
@@ -46,36 +47,6 @@ func (c *Cluster) Put(obj runtime.Object) error {
 // Objects returns copies of the objects, in the order in which they were first stored.
 func (c *Cluster) Objects() []*unstructured.Unstructured { return c.clone().objects }
 
-// MakeReady reports every set's replicas as existing and ready, as the machine
-// controllers would in time. Until then, machines that a plan adds are not.
-func (c *Cluster) MakeReady() {
-	if c == nil {
-		return
-	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	for _, obj := range slices.Clone(c.objects) {
-		if !isSet(obj) {
-			continue
-		}
-		ready := obj.DeepCopy()
-		status, ok := ready.Object["status"].(map[string]any)
-		if !ok {
-			status = map[string]any{}
-			ready.Object["status"] = status
-		}
-		for _, key := range machineCounts {
-			status[key] = replicasOf(obj)
-		}
-		if _, tracked := status["observedGeneration"]; tracked {
-			status["observedGeneration"] = obj.GetGeneration()
-		}
-		if !reflect.DeepEqual(obj, ready) {
-			c.store(ready)
-		}
-	}
-}
-
 // machineCounts are the fields of a set's status that follow its replicas.
 var machineCounts = []string{"replicas", "readyReplicas"}
 
@@ -92,7 +63,7 @@ func (c *Cluster) clone() *Cluster {
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	clone := &Cluster{revision: c.revision}
+	clone := &Cluster{revision: c.revision, outages: c.outages, floor: c.floor}
 	for _, obj := range c.objects {
 		clone.objects = append(clone.objects, obj.DeepCopy())
 	}

@@ -3,7 +3,8 @@
 // [Pool], [AWS], [Azure], [GCP] and [OpenStack] are inputs that build as they are, for a
 // test to change. [ProviderSpecs] makes go-cmp's reports readable, [Validate]
 // checks built objects, and a [Cluster] applies plans in memory and checks that
-// planning again gives nothing.
+// planning again gives nothing. It can run Machines, have an [Outage], and fail
+// a write that loses ready machines.
 // [Conformance] checks a Provider of your own.
 // [Installed] is a whole cluster for a fake client, and [Limits] its quota.
 //

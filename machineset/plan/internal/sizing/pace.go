@@ -162,6 +162,9 @@ func (p *pacer) conclude() {
 			d.Wait, moving = ForReady, moving || base > d.Target.Replicas
 		}
 		carrying = carrying || d.Target.Replicas > max(next, set.base(), d.Target.Span().Min) && d.Memory.Surge == 0
+		if d.Memory.Incoming = min(d.Memory.Incoming, next, d.Target.Replicas); !p.Unreported && p.Sets[i].Machines.Ready >= min(next, d.Target.Replicas) {
+			d.Memory.Incoming = 0
+		}
 		d.Next = Size{next, p.nextBounds(i)}
 		if share := d.Target.Bounds; share != nil && *share != d.Next.Span() {
 			d.Memory.Share = share

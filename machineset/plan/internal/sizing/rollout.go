@@ -101,8 +101,8 @@ func (p *pacer) retire(i int, keep int32) {
 func (p *pacer) growWithinSurge() {
 	room := p.rollout.surge
 	for i, set := range p.Sets {
-		if !set.Frozen {
-			room += int64(p.target(i)) - int64(set.Now.Replicas) - int64(set.Machines.Draining)
+		if room -= int64(set.Machines.Draining); !set.Frozen {
+			room += int64(p.target(i)) - int64(set.Now.Replicas)
 		}
 	}
 	add := func(i int, count int32) int32 {

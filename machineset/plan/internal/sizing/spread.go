@@ -9,7 +9,11 @@ import (
 
 // A claim is one set in a split: how much of it the set has now, how many machines
 // it runs, and the most that it may get.
-type claim struct{ has, running, limit int32 }
+type claim struct {
+	has, running, limit int32
+	// frozen says that it could not take more than it has.
+	frozen bool
+}
 
 // topUp lowers claims' limits to what they have plus a part of spare. The emptiest come first,
 // so the limits stay the same when only some of the claims have taken their part.
@@ -62,14 +66,15 @@ func spread(total int32, claims []claim) []int32 {
 	for i, c := range claims {
 		shares[i], order[i] = min(level, c.limit), i
 	}
-	rank := func(count int32) int {
-		if count > level {
+	rank := func(first bool) int {
+		if first {
 			return 0
 		}
 		return 1
 	}
 	slices.SortStableFunc(order, func(i, j int) int {
-		return cmp.Or(rank(claims[i].has)-rank(claims[j].has), rank(claims[i].running)-rank(claims[j].running))
+		a, b := claims[i], claims[j]
+		return cmp.Or(rank(a.has > level)-rank(b.has > level), rank(!a.frozen)-rank(!b.frozen), rank(a.running > level)-rank(b.running > level))
 	})
 	left := int64(total) - filled(int64(level))
 	for _, i := range order {

@@ -26,7 +26,7 @@ func targets(pool Pool) (decisions []Decision, wanted int32) {
 		spare := total
 		for n, i := range staying {
 			set := pool.Sets[i]
-			all[n] = claim{has: has(set), running: set.base(), limit: math.MaxInt32}
+			all[n] = claim{has: has(set), running: set.base(), limit: math.MaxInt32, frozen: set.Frozen}
 			spare = max(spare-all[n].has, 0)
 			if !set.Built || set.Restricted {
 				all[n].limit = all[n].has
