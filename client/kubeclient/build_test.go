@@ -198,3 +198,35 @@ func TestEachVSphereDomainKeepsItsOwnTemplate(t *testing.T) {
 		assert.Contains(t, string(set.Spec.Template.Spec.ProviderSpec.Value.Raw), fmt.Sprint("template-", i))
 	}
 }
+
+func TestStoredFactsFollowTheInfrastructure(t *testing.T) {
+	c := install(t, olderAWS())
+	c.settle("")
+	c.remove(c.objectsOf("")...)
+	c.patch(c.object(infrastructure), "status: {platformStatus: {aws: {resourceTags: [{key: team, value: payments}]}}}")
+	c.settle("")
+	assert.Contains(t, c.machineSpecs("web"), "payments")
+	assert.Contains(t, c.machineSpecs("web"), "sg-0workers")
+
+	c.patch(c.object(infrastructure), "status: {platformStatus: {aws: {resourceTags: null}}}")
+	facts, err := c.read().Facts()
+	require.NoError(t, err)
+	assert.Empty(t, facts.AWS.UserTags)
+}
+
+func TestAnOddWorkerSetStopsNoRunningPool(t *testing.T) {
+	c := install(t, olderAWS())
+	c.settle("replicas: 2")
+	for _, set := range c.objectsOf("") {
+		c.patch(set, `spec: {template: {spec: {taints: [{key: "not a key", effect: Never}]}}}`)
+	}
+	assert.EqualValues(t, 2, c.plan("replicas: 4").Added)
+}
+
+func TestAPoolThatChangesItsOSStreamGetsThatStreamsImage(t *testing.T) {
+	c := install(t, machinesettest.AWS())
+	c.patch(c.object(bootImages), `data: {streams: '{"rhel-10": {"architectures": {"x86_64": {"images": {"aws": {"regions": {"us-east-1": {"image": "`+ownAMI+`"}}}}}}}}'}`)
+	c.settle("")
+	c.settle("osStream: rhel-10")
+	assert.Contains(t, c.machineSpecs("web"), ownAMI)
+}

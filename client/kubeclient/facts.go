@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -26,6 +27,8 @@ const factsAnnotation = names.Prefix + "facts"
 // clusterFacts is what the cluster's own objects tell.
 type clusterFacts struct {
 	Cluster platform.Cluster `json:"cluster"`
+	// Infrastructure is what that object told alone, so that a later edit of it can be seen.
+	Infrastructure platform.Cluster `json:"infrastructure,omitzero"`
 	// Image is what the model set boots, and OSStream is that set's.
 	Image    machineset.Image `json:"image,omitzero"`
 	OSStream string           `json:"osStream,omitempty"`
@@ -37,6 +40,7 @@ type clusterFacts struct {
 // from the installer's worker sets. Build also stores them on the sets that it
 // builds, and those serve once the installer's sets are adopted or gone. So no
 // pool's own choices become facts, and moving every pool to Cluster API loses none.
+// Edits of the Infrastructure object are still followed.
 func (s Snapshot) Facts() (platform.Cluster, error) {
 	learned, err := s.learn()
 	if err != nil {
@@ -50,16 +54,38 @@ func (s Snapshot) learn() (clusterFacts, error) {
 	if s.infrastructure == nil {
 		return withImage(clusterFacts{}, slices.DeleteFunc(sets, func(set machinev1beta1.MachineSet) bool { return livesets.IsBuilt(&set) })), nil
 	}
-	if len(sets) == 0 || !livesets.IsWorkers(s.InfraID, &sets[0]) || livesets.IsBuilt(&sets[0]) {
-		if stored, found := s.storedFacts(); found {
-			return stored, nil
+	cluster, err := platform.LearnCluster(s.infrastructure, s.Live)
+	fresh := clusterFacts{Cluster: cluster, Infrastructure: s.identity}
+	hasInstallersModel := len(sets) > 0 && livesets.IsWorkers(s.InfraID, &sets[0]) && !livesets.IsBuilt(&sets[0])
+	stored, isStored := s.storedFacts()
+	switch {
+	case err == nil && (hasInstallersModel || !isStored):
+		return withImage(fresh, sets), nil
+	case err == nil:
+		return stored.following(fresh), nil
+	case isStored: // One odd set must not stop every pool.
+		return stored, nil
+	}
+	return clusterFacts{}, fmt.Errorf("reading the cluster's facts: %w", err)
+}
+
+// following takes from fresh each field that an edit of the Infrastructure object has changed, such as its failure domains.
+func (f clusterFacts) following(fresh clusterFacts) clusterFacts {
+	if f.Infrastructure.Type() == fresh.Cluster.Type() {
+		before, now := ownCloud(f.Infrastructure), ownCloud(fresh.Infrastructure)
+		for i := range now.NumField() {
+			if now.Type().Field(i).IsExported() && !equality.Semantic.DeepEqual(before.Field(i).Interface(), now.Field(i).Interface()) {
+				ownCloud(f.Cluster).Field(i).Set(ownCloud(fresh.Cluster).Field(i))
+			}
 		}
 	}
-	cluster, err := platform.LearnCluster(s.infrastructure, s.Live)
-	if err != nil {
-		return clusterFacts{}, fmt.Errorf("reading the cluster's facts: %w", err)
-	}
-	return withImage(clusterFacts{Cluster: cluster}, sets), nil
+	f.Infrastructure = fresh.Infrastructure
+	return f
+}
+
+// ownCloud returns the struct of the one cloud that is set.
+func ownCloud(cluster platform.Cluster) reflect.Value {
+	return reflect.ValueOf(cluster).FieldByName(string(cluster.Type())).Elem()
 }
 
 func withImage(facts clusterFacts, modelFirst []machinev1beta1.MachineSet) clusterFacts {
@@ -80,7 +106,8 @@ func (s Snapshot) storedFacts() (clusterFacts, bool) {
 	})
 	for _, holder := range holders {
 		var stored clusterFacts
-		if json.Unmarshal([]byte(object.Annotation(holder, factsAnnotation)), &stored) == nil && stored.Cluster.InfraID() == s.InfraID {
+		if json.Unmarshal([]byte(object.Annotation(holder, factsAnnotation)), &stored) == nil &&
+			stored.Cluster.InfraID() == s.InfraID && stored.Cluster.Type() == s.identity.Type() {
 			return stored, true
 		}
 	}

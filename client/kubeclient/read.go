@@ -27,6 +27,8 @@ type Snapshot struct {
 	Live []*unstructured.Unstructured
 
 	options Options
+	// identity has the facts that need no set.
+	identity platform.Cluster
 	// infrastructure is nil if the given facts are complete. The other two are nil if the cluster has none.
 	infrastructure       *configv1.Infrastructure
 	bootImages           *corev1.ConfigMap
@@ -44,7 +46,7 @@ func (c Client) Read(ctx context.Context) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	s := Snapshot{InfraID: identity.InfraID(), options: c.options, infrastructure: infrastructure}
+	s := Snapshot{InfraID: identity.InfraID(), options: c.options, identity: identity, infrastructure: infrastructure}
 	if s.bootImages, err = getOptional[corev1.ConfigMap](ctx, c, bootImagesObject); err != nil {
 		return Snapshot{}, err
 	}
