@@ -8,10 +8,12 @@
 // # From a pool to writes
 //
 //   - [github.com/poolwright/poolwright/machineset] builds a pool's MachineSets, with
-//     a provider from its aws, azure or openstack package.
+//     a provider from a cloud's package under it, such as aws.
+//   - [github.com/poolwright/poolwright/machineset/platform] has one type for a pool on any cloud.
 //   - [github.com/poolwright/poolwright/machineset/installconfig] reads pools from an install-config.
 //   - [github.com/poolwright/poolwright/machineset/clusterapi] builds the same pool for Cluster API.
 //   - [github.com/poolwright/poolwright/machineset/plan] compares built pools with live objects.
+//   - [github.com/poolwright/poolwright/client/kubeclient] reads a cluster and applies a plan to it.
 //
 // # Around a pool
 //

@@ -29,7 +29,7 @@ func AddFlags(flags *flag.FlagSet) *Flags {
 	f := &Flags{}
 	flags.StringVar(&f.facts, "facts", "", "a YAML `file` of what the installer would look up; see docs/install-config.md")
 	flags.StringVar(&f.infraID, "infra-id", "", "the cluster's infrastructure `name`")
-	flags.StringVar(&f.image, "image", "", "the boot `image`: an AMI ID; an Azure URN, resource ID or VHD URL; a Glance name or URL")
+	flags.StringVar(&f.image, "image", "", "the boot `image`: an AMI ID; an Azure URN, resource ID or VHD URL; a GCP image path; elsewhere a name or URL")
 	flags.StringVar(&f.stream, "stream", "", "a `file` with the release's stream or coreos-bootimages ConfigMap, to find each pool's image in")
 	flags.StringVar(&f.zones, "zones", "", "the region's `zones`, with commas between them, or none")
 	flags.StringVar(&f.subscription, "subscription", "", "the Azure subscription `ID`")
