@@ -8,8 +8,11 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/poolwright/poolwright/examples/internal/cli"
+	"github.com/poolwright/poolwright/machineset/machinesettest"
+	"github.com/poolwright/poolwright/machineset/plan"
 )
 
 func runWith(stdin string, args ...string) (out, notes string, err error) {
@@ -94,5 +97,52 @@ func TestBadInput(t *testing.T) {
 		out, _, err := runWith(c.stdin, strings.Fields(c.args)...)
 		assert.ErrorContains(t, err, c.message)
 		assert.Empty(t, out)
+	}
+}
+
+func TestRollReplacesMachinesOneAtATime(t *testing.T) {
+	cluster := &machinesettest.Cluster{}
+	listed := func() string {
+		text, err := json.Marshal(cluster.Objects())
+		require.NoError(t, err)
+		return string(text)
+	}
+	apply := func(args ...string) int {
+		writes, _ := writesFor(t, listed(), args...)
+		for _, w := range writes {
+			obj := &unstructured.Unstructured{}
+			require.NoError(t, obj.UnmarshalJSON(w.Object))
+			require.NoError(t, cluster.Apply(plan.Write{Action: plan.Action(w.Action), Object: obj}))
+		}
+		cluster.RunMachines()
+		return len(writes)
+	}
+	apply()
+	for _, obj := range cluster.Objects() {
+		if obj.GetKind() == "Machine" {
+			require.NoError(t, unstructured.SetNestedField(obj.Object, "m4.large", "spec", "providerSpec", "value", "instanceType"))
+			require.NoError(t, cluster.Put(obj))
+		}
+	}
+	assert.Zero(t, apply(), "no Machine is written unasked")
+	out, _, err := runWith(listed(), "-roll", "-max-surge", "1", "-live", "-")
+	require.NoError(t, err)
+	assert.Regexp(t, `Pool worker: RollingOut, with 0 up to date`, out)
+
+	cluster.SetFloor(int32(strings.Count(listed(), `"m4.large"`)))
+	for plans := 0; apply("-roll") > 0; plans++ {
+		require.Less(t, plans, 30)
+	}
+	assert.NotContains(t, listed(), "m4.large")
+}
+
+func TestBadBudgets(t *testing.T) {
+	for problem, args := range map[string][]string{
+		"add -roll":          {"-max-surge", "2"},
+		"are both zero":      {"-roll", "-max-surge", "0"},
+		`maxSurge is "many"`: {"-roll", "-max-surge", "many"},
+	} {
+		_, _, err := runWith("", args...)
+		assert.ErrorContains(t, err, problem)
 	}
 }

@@ -21,7 +21,7 @@ import (
 // name in use, a missing object, or a stale resourceVersion or UID.
 //
 // It also refuses what would do harm: a fault that [Validate] finds, unless the
-// object had it already; a change to a selector or to a machine template's spec;
+// object had it already; a change to a set's selector or to a machine template's spec;
 // the deletion of a template that a set refers to; and a write that breaks [Cluster.SetFloor].
 func (c *Cluster) Apply(write plan.Write) error {
 	if c == nil {
@@ -86,7 +86,7 @@ func (c *Cluster) update(i int, obj *unstructured.Unstructured) error {
 		immutable = []string{"spec", "template", "spec"}
 	}
 	was, _, _ := unstructured.NestedFieldNoCopy(old.Object, immutable...)
-	if is, _, _ := unstructured.NestedFieldNoCopy(obj.Object, immutable...); !reflect.DeepEqual(was, is) {
+	if is, _, _ := unstructured.NestedFieldNoCopy(obj.Object, immutable...); !reflect.DeepEqual(was, is) && (isSet(obj) || isTemplate(obj)) {
 		errs = append(errs, field.Forbidden(field.NewPath(immutable[0], immutable[1:]...), "is immutable"))
 	}
 	// Machines go at once, but come only with MakeReady. Single Machines wait for RunMachines.

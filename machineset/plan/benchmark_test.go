@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -55,6 +56,73 @@ func BenchmarkDiff(b *testing.B) {
 		for _, pools := range []int{100, 1000} {
 			b.Run(fmt.Sprintf("%s/pools=%d/sets=%d", a, pools, 10*pools), func(b *testing.B) {
 				diff := diffOf(b, a, pools)
+				b.ReportAllocs()
+				for b.Loop() {
+					diff()
+				}
+			})
+		}
+	}
+}
+
+// rolloutOf returns a Diff that starts to roll a pool of so many Machines, among so many of another pool.
+func rolloutOf(t testing.TB, a api, own, others int) func() {
+	w := newWorld(t, onAWS, a)
+	var live []*object
+	for name, count := range map[string]int{w.pool.Name: own, "other": others} {
+		pool := newWorld(t, onAWS, a).another(name)
+		pool.zones = "a"
+		pool.scale(1)
+		pool.apply()
+		pool.cluster.RunMachines()
+		for _, obj := range pool.cluster.Objects() {
+			if isSet(obj) {
+				put(obj, replicas, int64(count))
+				put(obj, "status", map[string]any{"replicas": int64(count), "readyReplicas": int64(count)})
+			}
+			if !strings.HasSuffix(obj.GetKind(), "Machine") {
+				live = append(live, obj)
+				continue
+			}
+			for i := range count {
+				machine := obj.DeepCopy()
+				if machine.SetName(fmt.Sprint(name, i)); a == clusterAPI && isMachine(obj) {
+					put(machine, "spec infrastructureRef name", machine.GetName())
+				} else if a == clusterAPI {
+					put(machine, "spec providerID", machine.GetName())
+				}
+				live = append(live, machine)
+			}
+		}
+	}
+	w.zones, w.instanceType = "a", onAWS.types[1]
+	w.scale(int32(own))
+	w.roll()
+	want := w.want()
+	return func() {
+		changes, err := plan.Diff(want, live, w.options)
+		require.NoError(t, err)
+		require.EqualValues(t, 1, changes.Added)
+	}
+}
+
+func TestMachinesCostLinearlyAndOtherPoolsNextToNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes 10,000 Machines")
+	}
+	for _, a := range apis[:2] {
+		allocations := func(own, others int) float64 { return testing.AllocsPerRun(1, rolloutOf(t, a, own, others)) }
+		thousand := allocations(1000, 0)
+		assert.LessOrEqual(t, allocations(10000, 0), 11*thousand, a)
+		assert.LessOrEqual(t, allocations(1000, 2000), thousand+5*2000, a)
+	}
+}
+
+func BenchmarkRollout(b *testing.B) {
+	for _, a := range apis[:2] {
+		for _, size := range [][2]int{{1000, 0}, {10000, 0}, {1000, 10000}} {
+			b.Run(fmt.Sprintf("%s/machines=%d/others=%d", a, size[0], size[1]), func(b *testing.B) {
+				diff := rolloutOf(b, a, size[0], size[1])
 				b.ReportAllocs()
 				for b.Loop() {
 					diff()

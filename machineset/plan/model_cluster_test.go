@@ -53,7 +53,9 @@ type modelMachine struct {
 	draining, noticed bool
 }
 
-func onClusterAPIGroup(obj *object) bool { return strings.HasPrefix(obj.GetAPIVersion(), "cluster.x-k8s.io/") }
+func onClusterAPIGroup(obj *object) bool {
+	return strings.HasPrefix(obj.GetAPIVersion(), "cluster.x-k8s.io/")
+}
 
 func (m *modelMachine) mark() (value string, marked bool) {
 	value, marked = get(m.object, annotation+m.object.GroupVersionKind().Group+"/delete-machine").(string)

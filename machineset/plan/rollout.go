@@ -40,7 +40,8 @@ func (p *sizedPool) findReplacements(d *sizedDomain, objects *index) {
 		}
 		d.rolls = p.rollout != nil && d.want != nil && d.hold == holdNone && d.restriction() == "" && !isControlPlane(d.goal.machine)
 		d.countOutdated(objects)
-	case p.rollout != nil && !d.listed && d.record.Rollout != nil:
+	}
+	if p.rollout != nil && !d.leaving && !d.seesMachines() && d.record.Rollout != nil {
 		d.counts.Outdated = d.now.Replicas // for all that we know, so the surge stays
 	}
 }
