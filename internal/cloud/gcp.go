@@ -1,11 +1,15 @@
 package cloud
 
 import (
+	"cmp"
+	"slices"
+
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/poolwright/poolwright/internal/canonical"
 	"github.com/poolwright/poolwright/internal/gce"
 	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -23,7 +27,7 @@ var GCP = register(Cloud{
 		Subnet:       jsonpath.AnyOf("networkInterfaces[0].subnetwork"),
 		Filled:       jsonpath.AnyOf("machineType", "networkInterfaces", "tags"),
 		Canonical:    gcpProviderSpecTable.Compile(),
-		Merge:        usualMerge,
+		Merge:        gcpProviderSpecMerge,
 	},
 	Template: &Spec{
 		Kind:         "GCPMachineTemplate",
@@ -33,7 +37,7 @@ var GCP = register(Cloud{
 		ImageName:    jsonpath.AnyOf("image"),
 		Subnet:       jsonpath.AnyOf("subnet"),
 		Canonical:    gcpTemplateTable.Compile(),
-		Merge:        usualMerge,
+		Merge:        gcpTemplateMerge,
 	},
 	TemplateVersion: "v1beta1",
 	ControlPlane:    ControlPlaneDomains{Key: "gcp", Zone: jsonpath.AnyOf("zone")},
@@ -108,4 +112,64 @@ func forgetOwnProject(reference map[string]any, project string) {
 	if reference["projectID"] == project {
 		delete(reference, "projectID")
 	}
+}
+
+var gcpProviderSpecMerge = merge.Rules{
+	Subjects:      []string{"boot", "key"},
+	Interfaces:    []string{"networkInterfaces"},
+	Displaces:     map[string][]string{"network": {"projectID"}},
+	Conflicts:     gcpConflicts("machineType", "gpus"),
+	Substitutions: slices.Concat(gcpMaintenance("machineType", "gpus"), gcpDiskTypes("machineType", "disks", "type")),
+}
+
+var gcpTemplateMerge = merge.Rules{
+	FreeForm:  []string{"additionalLabels"},
+	Subjects:  []string{"key"},
+	Whole:     []string{"scopes"},
+	Displaces: map[string][]string{"image": {"imageFamily"}, "managedKey": {"suppliedKey"}},
+	Conflicts: gcpConflicts("instanceType", "guestAccelerators"),
+	Substitutions: slices.Concat(gcpMaintenance("instanceType", "guestAccelerators"),
+		gcpDiskTypes("instanceType", "", "rootDeviceType"), gcpDiskTypes("instanceType", "additionalDisks", "deviceType")),
+}
+
+// The functions below take each API's keys for the machine type and the GPUs.
+
+func gcpType(typeKey string, test func(gce.MachineType) bool) merge.Condition {
+	return merge.Satisfies(typeKey, func(name string) bool { return test(gce.MachineType(name)) })
+}
+
+func gcpConflicts(typeKey, gpusKey string) []merge.Conflict {
+	conflicts := []merge.Conflict{{A: gcpType(typeKey, gce.MachineType.RefusesGPUs), B: merge.Is(gpusKey)}}
+	for _, spot := range []merge.Condition{merge.Is("provisioningModel", "Spot"), merge.Is("preemptible")} {
+		conflicts = append(conflicts,
+			merge.Conflict{A: spot, B: merge.Is("restartPolicy", "Always")},
+			merge.Conflict{A: spot, B: merge.Is("onHostMaintenance", "Migrate")})
+	}
+	for _, policy := range gce.ConfidentialPolicies {
+		lacksIt := func(t gce.MachineType) bool { return t.Known() && t.LacksConfidential(policy) }
+		conflicts = append(conflicts, merge.Conflict{A: gcpType(typeKey, lacksIt), B: merge.Is("confidentialCompute", policy)})
+	}
+	return conflicts
+}
+
+// gcpMaintenance keeps the machines that cannot migrate from being left to Google's default, which is to.
+func gcpMaintenance(typeKey, gpusKey string) (substitutions []merge.Substitution) {
+	for _, cannotMigrate := range []merge.Condition{
+		merge.Is(gpusKey), gcpType(typeKey, gce.MachineType.IncludesGPUs), merge.Is("confidentialCompute", gce.ConfidentialPolicies...),
+	} {
+		substitutions = append(substitutions, merge.Substitution{When: cannotMigrate, Refuses: merge.IsNot("onHostMaintenance", "Terminate"), Instead: "Terminate"})
+	}
+	return substitutions
+}
+
+// gcpDiskTypes gives a disk that the machine cannot attach the default type of the machine's family.
+func gcpDiskTypes(typeKey, list, diskTypeKey string) (substitutions []merge.Substitution) {
+	for _, diskType := range gce.DiskTypes {
+		hasIt := merge.Satisfies(diskTypeKey, func(name string) bool { return cmp.Or(name, gce.StandardDisk) == diskType })
+		for _, instead := range []string{gce.SSDDisk, gce.HyperdiskDisk} {
+			needsIt := gcpType(typeKey, func(t gce.MachineType) bool { return t.RefusesDisk(diskType) && t.DefaultDisk() == instead })
+			substitutions = append(substitutions, merge.Substitution{When: needsIt, Each: list, Refuses: hasIt, Instead: instead})
+		}
+	}
+	return substitutions
 }

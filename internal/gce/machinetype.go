@@ -4,6 +4,7 @@
 package gce
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -131,6 +132,9 @@ func count(text string) int64 {
 // ConfidentialFamilies lists the families that have a confidentialCompute policy.
 // It is nil for Disabled, and for a word that is no policy.
 func ConfidentialFamilies(policy string) []string { return confidentialFamilies[policy] }
+
+// ConfidentialPolicies lists the values of confidentialCompute that turn it on, sorted.
+var ConfidentialPolicies = slices.Sorted(maps.Keys(confidentialFamilies))
 
 var confidentialFamilies = map[string][]string{
 	"Enabled":                                {"n2d", "c2d", "c3d"},

@@ -21,6 +21,7 @@ type Condition struct {
 	path   jsonpath.Path
 	values []string
 	negate bool
+	test   func(string) bool
 }
 
 // Is holds if the field has one of the values or, with none given, any value but "", 0 and false.
@@ -33,7 +34,15 @@ func IsNot(path string, values ...string) Condition {
 	return Condition{path: jsonpath.Parse(path), values: values, negate: true}
 }
 
+// Satisfies holds if the field's text passes a test, as for the names of a family of machine types.
+func Satisfies(path string, test func(string) bool) Condition {
+	return Condition{path: jsonpath.Parse(path), test: test}
+}
+
 func (c Condition) holds(object map[string]any) bool {
+	if c.test != nil {
+		return c.test(c.path.Text(object))
+	}
 	if len(c.values) > 0 {
 		return slices.Contains(c.values, c.path.Text(object)) != c.negate
 	}

@@ -69,6 +69,9 @@ func (m merger) object(key string, live, want map[string]any, wrote Fields) map[
 			m.displace(key, name, live, want, merged)
 		}
 	}
+	if key == "" && !m.withinItem {
+		return m.resolveSpec(live, want, merged)
+	}
 	return m.resolveConflicts(key, live, want, merged)
 }
 

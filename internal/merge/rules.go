@@ -28,8 +28,9 @@ type Rules struct {
 	Slots map[string]string
 	// Switches holds the objects that turn something on by being there, even with only defaults in them.
 	Switches []string
-	// Conflicts lists what a webhook or the cloud would refuse.
-	Conflicts []Conflict
+	// Conflicts and Substitutions list what a webhook or the cloud would refuse.
+	Conflicts     []Conflict
+	Substitutions []Substitution
 	// Displaces lists, for a field, its other spellings and companions. They go when
 	// the field changes without them, whoever wrote them: a subnet by ID must not
 	// keep the search terms of the set that was adopted.
