@@ -20,8 +20,8 @@ import (
 	"github.com/poolwright/poolwright/machineset/platform"
 )
 
-// namedImageAnnotation marks the sets of a pool that names its image, so that they
-// return to the release's when it no longer does.
+// namedImageAnnotation marks the objects that hold an image which their pool names, so
+// that the pool returns to the release's when it no longer does.
 const namedImageAnnotation = names.Prefix + "named-image"
 
 // Built is a pool as built for one cluster.
@@ -74,27 +74,41 @@ func (s Snapshot) Build(spec platform.Spec, options clusterapi.Options) (Built, 
 		if err != nil {
 			return Built{}, err
 		}
-		annotate(result.Sets, factsAnnotation, string(stored))
+		for _, set := range result.Sets {
+			annotate(set.Object, factsAnnotation, string(stored))
+		}
 	}
+	result.OwnImage = pinned
 	built := Built{Result: result}
 	if pinned {
-		annotate(result.Sets, namedImageAnnotation, "true")
+		for _, set := range result.Sets {
+			annotate(cmp.Or(set.Template, set.Object), namedImageAnnotation, "true")
+		}
 		built.managedSets = s.managedSets(result, own)
 		built.KeepImage = len(built.managedSets) > 0
 	} else {
-		built.KeepImage = !slices.ContainsFunc(own, hasNamedImage)
+		built.KeepImage = !bootsNamedImage(own)
 	}
 	return built, nil
 }
 
-func hasNamedImage(set *unstructured.Unstructured) bool {
-	return object.Annotation(set, namedImageAnnotation) != "" && !isOfDeployment(set)
+// bootsNamedImage says that one of a pool's sets still has an image that the pool once named.
+func bootsNamedImage(own []*unstructured.Unstructured) bool {
+	marked := map[object.ID]bool{}
+	var sets []object.View
+	for _, obj := range own {
+		if view, err := object.Open(obj); err == nil && !isOfDeployment(obj) {
+			marked[view.ID] = view.Annotation(namedImageAnnotation) != ""
+			if view.IsSet() {
+				sets = append(sets, view)
+			}
+		}
+	}
+	return slices.ContainsFunc(sets, func(set object.View) bool { return marked[set.ID] || marked[set.Template()] })
 }
 
-func annotate(sets []machineset.Set, key, value string) {
-	for _, set := range sets {
-		set.Object.SetAnnotations(labels.Merge(set.Object.GetAnnotations(), labels.Set{key: value}))
-	}
+func annotate(obj machineset.Object, key, value string) {
+	obj.SetAnnotations(labels.Merge(obj.GetAnnotations(), labels.Set{key: value}))
 }
 
 func (s Snapshot) defaultImage(query machineset.ImageQuery, facts clusterFacts) (machineset.Image, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/clusterapi"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/platform"
 )
@@ -229,4 +230,19 @@ func TestAPoolThatChangesItsOSStreamGetsThatStreamsImage(t *testing.T) {
 	c.settle("")
 	c.settle("osStream: rhel-10")
 	assert.Contains(t, c.machineSpecs("web"), ownAMI)
+}
+
+func TestADroppedImageGoesOnceReplacementsAreNoLongerHeld(t *testing.T) {
+	const deployments = "management: ClusterAPI, "
+	c := install(t, machinesettest.AWS())
+	c.deployments = &clusterapi.Rollout{}
+	c.settle(deployments + "image: {id: " + ownAMI + "}")
+	c.holdReplacements = true
+	c.settle(deployments)
+	require.Contains(t, c.machineSpecs("web"), ownAMI)
+
+	c.holdReplacements = false
+	c.settle(deployments)
+	assert.NotContains(t, c.machineSpecs("web"), ownAMI)
+	assert.True(t, c.build(deployments).KeepImage)
 }

@@ -26,6 +26,9 @@ type cluster struct {
 	api     client.WithWatch
 	options kubeclient.Options
 	calls   interceptor.Funcs
+
+	deployments      *clusterapi.Rollout
+	holdReplacements bool
 }
 
 func install(t *testing.T, provider machineset.Provider) *cluster {
@@ -49,7 +52,7 @@ func (c *cluster) read() kubeclient.Snapshot {
 func (c *cluster) tryBuild(fields string) (kubeclient.Built, error) {
 	var spec platform.Spec
 	require.NoError(c, yaml.UnmarshalStrict([]byte("{name: web, "+fields+"}"), &spec))
-	return c.read().Build(spec, clusterapi.Options{})
+	return c.read().Build(spec, clusterapi.Options{Deployments: c.deployments})
 }
 
 func (c *cluster) build(fields string) kubeclient.Built {
@@ -62,7 +65,7 @@ func (c *cluster) build(fields string) kubeclient.Built {
 func (c *cluster) plan(fields string) plan.Plan {
 	c.Helper()
 	want := c.build(fields)
-	changes, err := plan.Diff([]machineset.Result{want.Result}, c.read().Live, plan.Options{KeepImage: want.KeepImage})
+	changes, err := plan.Diff([]machineset.Result{want.Result}, c.read().Live, plan.Options{KeepImage: want.KeepImage, HoldReplacements: c.holdReplacements})
 	require.NoError(c, err)
 	return changes
 }

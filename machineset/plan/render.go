@@ -99,7 +99,8 @@ func (r *renderer) renderTemplate(d sizedDomain) *item {
 	id := d.want.template.id.Named(d.spec.template)
 	switch template := r.objects.get(id); {
 	case template != nil:
-		if slices.Contains(r.templates, template) && template.domain() == d.Key && !template.terminating() {
+		// A held set's template has an earlier spec, which the built metadata does not describe.
+		if !d.held && slices.Contains(r.templates, template) && template.domain() == d.Key && !template.terminating() {
 			r.update(changing, template, r.owned(d.Key, d.want.template))
 		}
 		return template
