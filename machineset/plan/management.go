@@ -39,7 +39,7 @@ func (m *matcher) checkKinds(sets []*item) {
 		return
 	}
 	m.notes.add(Refused, ReasonManagementChanged, sets[i].id, fmt.Sprintf(
-		"the pool runs as %s and cannot become %s without losing its machines; change it back, or make a new pool and then delete this one",
+		"the pool runs as %s and cannot become %s without losing its machines; change it back, or make a new pool that replaces this one",
 		sets[i].id.GroupKind, m.setKind.GroupKind))
 }
 
