@@ -52,17 +52,13 @@ func readSet(set runtime.Object) (*candidate, error) {
 		return nil, fmt.Errorf("%s of %s has no boot image; give a MachineSet, ControlPlaneMachineSet or MachineDeployment", view.ID, view.Group)
 	}
 	s := &candidate{View: view, givenSet: set, row: cloud.Unknown}
-	s.openSet()
+	s.metadata, s.setSpec = s.root().Child("metadata"), s.root().Child("spec")
+	machine := s.root().At(s.MachinePath())
+	s.labels, s.machineLabels, s.machineSpec = s.metadata.Child("labels"), machine.Child("metadata", "labels"), machine.Child("spec")
 	return s, nil
 }
 
 func (s *candidate) root() jsonpath.Node { return jsonpath.Root(s.Content, nil, &s.errs) }
-
-func (s *candidate) openSet() {
-	s.metadata, s.setSpec = s.root().Child("metadata"), s.root().Child("spec")
-	machine := s.root().At(s.MachinePath())
-	s.labels, s.machineLabels, s.machineSpec = s.metadata.Child("labels"), machine.Child("metadata", "labels"), machine.Child("spec")
-}
 
 func (s *candidate) openProviderSpec() {
 	s.spec = s.root().At(s.MachineSpecPath()).AnyCase()
@@ -100,7 +96,7 @@ func (s *candidate) openTemplate(content map[string]any) {
 	}
 }
 
-// editable returns a candidate whose nodes are free to be changed.
+// editable returns a candidate whose setSpec, spec and template are free to be changed.
 func (s *candidate) editable() *candidate {
 	edited := *s
 	if _, shared := s.givenSet.(runtime.Unstructured); shared {
@@ -109,7 +105,7 @@ func (s *candidate) editable() *candidate {
 		edited.Content = maps.Clone(s.Content)
 		edited.Content["spec"] = runtime.DeepCopyJSON(s.setSpec.Fields)
 	}
-	edited.openSet()
+	edited.setSpec = edited.root().Child("spec")
 	if s.IsClusterAPI() {
 		edited.openTemplate(runtime.DeepCopyJSON(s.template.Fields))
 	} else {

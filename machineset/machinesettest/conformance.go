@@ -33,6 +33,7 @@ type Conformance struct {
 //   - resize: another size reaches every set, also with KeepImage.
 //   - keep the image: KeepImage holds back another image, which is otherwise written.
 //   - adopt: sets with other names and another size are adopted into the right failure domains.
+//   - roll: a rollout replaces every Machine for another size, and none for another image.
 //   - quota: a plan's growth can be counted, and shows the size.
 //   - learn: what Learn gives builds the same machines.
 func (c Conformance) Check() error {
@@ -49,7 +50,8 @@ func (c Conformance) Check() error {
 		check func() error
 	}{
 		{"settle", pools.settle}, {"resize", pools.resize}, {"keep the image", pools.keepImage},
-		{"adopt", pools.adopt}, {"quota", pools.readForQuota}, {"learn", func() error { return c.learn(pools.plain) }},
+		{"adopt", pools.adopt}, {"roll", pools.roll},
+		{"quota", pools.readForQuota}, {"learn", func() error { return c.learn(pools.plain) }},
 	} {
 		if err := step.check(); err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", step.name, err))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/object"
@@ -109,6 +110,47 @@ func (p conformingPools) adopt() error {
 		}
 	}
 	return nil
+}
+
+func (p conformingPools) roll() error {
+	kept, err := p.machinesKeptByRollout(p.reimaged)
+	if all := int(*p.plain.Pool.Replicas); err == nil && kept != all {
+		err = fmt.Errorf("only %d of %d Machines outlast a new image; describe where it is", kept, all)
+	}
+	if err != nil {
+		return err
+	}
+	if kept, err = p.machinesKeptByRollout(p.resized); err == nil && kept > 0 {
+		err = fmt.Errorf("%d Machines keep their old size", kept)
+	}
+	return err
+}
+
+// machinesKeptByRollout rolls the plain pool to another, and counts the Machines that are still there.
+func (p conformingPools) machinesKeptByRollout(to machineset.Result) (int, error) {
+	cluster, err := clusterWith(p.plain)
+	if err != nil {
+		return 0, err
+	}
+	machines := func() sets.Set[object.ID] {
+		cluster.RunMachines()
+		ids := sets.New[object.ID]()
+		for _, obj := range cluster.Objects() {
+			if id := idOf(obj); id.IsMachine() {
+				ids.Insert(id)
+			}
+		}
+		return ids
+	}
+	before, options := machines(), plan.Options{Pools: map[string]plan.PoolOptions{to.Pool.Name: {Rollout: &plan.Rollout{}}}}
+	const mostPlans = 50
+	for range mostPlans {
+		changes, err := cluster.Reconcile([]machineset.Result{to}, options)
+		if now := machines(); err != nil || changes.Done() {
+			return now.Intersection(before).Len(), err
+		}
+	}
+	return 0, fmt.Errorf("the rollout has not ended after %d plans", mostPlans)
 }
 
 func (p conformingPools) readForQuota() error {

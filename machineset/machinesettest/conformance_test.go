@@ -104,11 +104,11 @@ func TestConformanceFindsWhatADescriptionLacks(t *testing.T) {
 		fails []string
 	}{
 		"nothing":         {func(*shelves) {}, nil},
-		"the image":       {func(s *shelves) { s.description.Image = "" }, []string{"keep the image"}},
+		"the image":       {func(s *shelves) { s.description.Image = "" }, []string{"keep the image", "roll"}},
 		"the site":        {func(s *shelves) { s.description.Site = []string{"shelf"} }, []string{"adopt"}},
 		"the size":        {func(s *shelves) { s.description.VCPUs = []string{"cpus"} }, []string{"quota"}},
-		"all of it":       {func(s *shelves) { s.description = nil }, []string{"keep the image", "adopt", "quota"}},
-		"the size's path": {func(s *shelves) { s.description.Image = "cores" }, []string{"resize", "keep the image"}},
+		"all of it":       {func(s *shelves) { s.description = nil }, []string{"keep the image", "adopt", "roll", "quota"}},
+		"the size's path": {func(s *shelves) { s.description.Image = "cores" }, []string{"resize", "keep the image", "roll"}},
 		"purity":          {func(s *shelves) { s.calls = new(int) }, []string{"build"}},
 	} {
 		t.Run(name, func(t *testing.T) {
