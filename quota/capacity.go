@@ -8,7 +8,6 @@ import (
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 
 	"github.com/poolwright/poolwright/internal/cloud"
-	"github.com/poolwright/poolwright/internal/ibmvpc"
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/vcenter"
 )
@@ -64,7 +63,6 @@ func readNutanixProviderSpec(spec jsonpath.Node, m *MachineInfo) {
 
 func readIBMCloudProviderSpec(spec jsonpath.Node, m *MachineInfo) {
 	volume := spec.Child("bootVolume")
-	m.VCPUs, m.MemoryMiB, _ = ibmvpc.Size(m.InstanceType)
 	m.Disks = []Disk{{Type: volume.Text("profile"), SizeGiB: cmp.Or(volume.Int("sizeGiB"), ibmCloudBootGiB)}}
 }
 

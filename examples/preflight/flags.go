@@ -70,6 +70,12 @@ func (a arguments) load(s cli.Streams) (pools.Install, error) {
 		infraID = &install.Azure.InfraID
 	case install.GCP != nil:
 		infraID = &install.GCP.InfraID
+	case install.VSphere != nil:
+		infraID = &install.VSphere.InfraID
+	case install.Nutanix != nil:
+		infraID = &install.Nutanix.InfraID
+	case install.IBMCloud != nil:
+		infraID = &install.IBMCloud.InfraID
 	default:
 		infraID = &install.OpenStack.InfraID
 	}

@@ -59,6 +59,22 @@ func TestOpenStackFromFiles(t *testing.T) {
 	assert.NotContains(t, text, "router")
 }
 
+func TestPlatformsWithNoClientGoByTheLimitsFile(t *testing.T) {
+	limits := write(t, `[{quota: vcpus, limit: 20}]`)
+	for platform, vcpus := range map[string]string{
+		"vsphere: {vCenter: vc.example.com, datacenter: dc1, cluster: c1, defaultDatastore: ds1, network: net}": "28",
+		"nutanix: {prismElements: [{uuid: pe}], subnetUUIDs: [net]}":                                            "44",
+		"ibmcloud: {region: eu-de, defaultMachinePlatform: {zones: [eu-de-1]}}":                                 "28",
+	} {
+		text, err := runWith(installConfig(platform, ""), "-limits "+limits+" -")
+		assert.ErrorIs(t, err, verdict.ErrShort, platform)
+		assert.Regexp(t, `vcpus +`+vcpus+` `, text)
+
+		_, err = runWith(installConfig(platform, ""), "-online -")
+		assert.ErrorContains(t, err, "-online cannot look up")
+	}
+}
+
 func TestAWSOnline(t *testing.T) {
 	t.Setenv("AWS_ACCESS_KEY_ID", "fake")
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "fake")

@@ -4,6 +4,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 
 	"github.com/poolwright/poolwright/internal/canonical"
+	"github.com/poolwright/poolwright/internal/ibmvpc"
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/merge"
 )
@@ -15,7 +16,7 @@ var IBMCloud = register(Cloud{
 		Kind:         "IBMCloudMachineProviderSpec",
 		Telltales:    jsonpath.AnyOf("primaryNetworkInterface"),
 		InstanceType: jsonpath.AnyOf("profile"),
-		Sizes:        Sizes{DiskGiB: jsonpath.AnyOf("bootVolume.sizeGiB")},
+		Sizes:        Sizes{Name: jsonpath.AnyOf("profile"), FromName: ibmvpc.Size, DiskGiB: jsonpath.AnyOf("bootVolume.sizeGiB")},
 		Zone:         jsonpath.AnyOf("zone"),
 		Subnet:       jsonpath.AnyOf("primaryNetworkInterface.subnet"),
 		Image:        jsonpath.AnyOf("image"),
@@ -24,6 +25,7 @@ var IBMCloud = register(Cloud{
 		Merge: merge.Rules{
 			FreeForm:   []string{"tags"},
 			Identities: map[string][]string{"tags": {"name"}},
+			Displaces:  map[string][]string{"profile": {"iops", "bandwidth"}}, // which few volume profiles take
 		},
 	},
 })

@@ -33,6 +33,9 @@ type Spec struct {
 	Zone jsonpath.Places
 	// Site lists what else makes two sets' failure domains differ.
 	Site []jsonpath.Places
+	// SiteAlone says that nothing but Site tells a spec's failure domain, and not its
+	// set's name either. Such a site has several spellings, and is read from the canonical form.
+	SiteAlone bool
 	// Subnet tells sets apart only where nothing else does.
 	Subnet jsonpath.Places
 
@@ -56,10 +59,15 @@ type Sizes struct {
 	VCPUs     []jsonpath.Places
 	MemoryMiB jsonpath.Places
 	DiskGiB   jsonpath.Places
+	// GPUs has a list with an item for each.
+	GPUs jsonpath.Places
+	// Name has a type whose name gives the size away, and FromName reads that.
+	Name     jsonpath.Places
+	FromName func(name string) (vcpus, memoryMiB, gpus int64)
 }
 
 // A Size is a machine's size in numbers. Zero is unknown.
-type Size struct{ VCPUs, MemoryMiB, DiskGiB int64 }
+type Size struct{ VCPUs, MemoryMiB, DiskGiB, GPUs int64 }
 
 // Of reads a spec's size.
 func (s Sizes) Of(spec map[string]any) Size {
@@ -68,6 +76,12 @@ func (s Sizes) Of(spec map[string]any) Size {
 		if count := amount(factor, spec, 1); count > 0 {
 			size.VCPUs = min(max(size.VCPUs, 1)*count, maxAmount)
 		}
+	}
+	if place, found := s.GPUs.Find(spec); found {
+		size.GPUs = int64(len(place.List(spec)))
+	}
+	if s.FromName != nil {
+		size.VCPUs, size.MemoryMiB, size.GPUs = s.FromName(s.Name.Text(spec))
 	}
 	return size
 }
@@ -126,6 +140,9 @@ type Site struct {
 
 // SiteOf reads a spec's site.
 func (s *Spec) SiteOf(spec map[string]any) Site {
+	if s.SiteAlone {
+		spec = s.Canonical.Form(spec)
+	}
 	rest := make([]string, len(s.Site))
 	for i, places := range s.Site {
 		// Inventory paths are written with doubled and trailing slashes too.

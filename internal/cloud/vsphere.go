@@ -26,10 +26,16 @@ var VSphere = register(Cloud{
 			jsonpath.AnyOf("workspace.server"), jsonpath.AnyOf("workspace.datacenter"), jsonpath.AnyOf("workspace.datastore"),
 			jsonpath.AnyOf("workspace.resourcePool"), jsonpath.AnyOf("workspace.vmGroup"),
 		},
+		SiteAlone: true,
 		Subnet:    jsonpath.AnyOf("network.devices[0].networkName"),
 		Image:     jsonpath.AnyOf("template"),
+		Filled:    jsonpath.AnyOf("userDataSecret", "credentialsSecret"),
 		Canonical: vSphereTable.Compile(),
-		Merge:     merge.Rules{Subjects: []string{"name"}},
+		Merge: merge.Rules{
+			Subjects:  []string{"name"}, // of a disk; network devices go by position
+			Conflicts: []merge.Conflict{merge.NoMultiple("numCPUs", "numCoresPerSocket")},
+			Displaces: map[string][]string{"addressesFromPools": {"ipAddrs"}},
+		},
 	},
 	ControlPlane: ControlPlaneDomains{Key: "vsphere", Zone: jsonpath.AnyOf("name")},
 })

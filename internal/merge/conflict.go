@@ -14,6 +14,14 @@ type Conflict struct {
 	// In is the key of the object where the paths start: "" for the spec, "disks[]" for a list's items.
 	In   string
 	A, B Condition
+
+	// unlessMultiple says that the two go together if A's number is a multiple of B's.
+	unlessMultiple bool
+}
+
+// NoMultiple is the conflict between a number and another that must divide it.
+func NoMultiple(number, divisor string) Conflict {
+	return Conflict{A: Is(number), B: Is(divisor), unlessMultiple: true}
 }
 
 // A Condition is about one field.
@@ -61,7 +69,26 @@ func scalar(value any) any {
 	return value
 }
 
-func (c Conflict) holds(object map[string]any) bool { return c.A.holds(object) && c.B.holds(object) }
+func (c Conflict) holds(object map[string]any) bool {
+	if c.unlessMultiple {
+		number, _ := c.A.path.Count(object)
+		divisor, _ := c.B.path.Count(object)
+		return divisor > 0 && number%divisor != 0
+	}
+	return c.A.holds(object) && c.B.holds(object)
+}
+
+// kept returns the condition whose field does not have the wanted value.
+func (c Conflict) kept(wanted, merged map[string]any) Condition {
+	asWanted := c.B.holds(wanted)
+	if c.unlessMultiple {
+		asWanted = sameMeaning(c.B.path.Get(wanted), c.B.path.Get(merged))
+	}
+	if asWanted {
+		return c.A
+	}
+	return c.B
+}
 
 // resolveConflicts leaves alone those that were live already, which are not of our making.
 func (m merger) resolveConflicts(key string, live, want, merged map[string]any) map[string]any {
@@ -74,10 +101,7 @@ func (m merger) resolveConflicts(key string, live, want, merged map[string]any) 
 			break
 		}
 		wanted := Plain(want).(map[string]any)
-		kept := m.Conflicts[i].B
-		if kept.holds(wanted) {
-			kept = m.Conflicts[i].A
-		}
+		kept := m.Conflicts[i].kept(wanted, merged)
 		merged = runtime.DeepCopyJSON(merged)
 		kept.path.Set(merged, kept.path.Get(wanted))
 	}

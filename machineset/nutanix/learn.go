@@ -44,6 +44,9 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	}
 	image := referenceTo(model.Image)
 	provider.Image = machineset.Image{ID: image.UUID, Name: image.Name}
+	if live.Windows() {
+		provider.Cluster.Compute.UserDataSecret = ""
+	}
 	if domainName(model) == "" {
 		provider.Cluster.PrismElement, provider.Cluster.Subnets = model.Cluster, model.Subnets
 	} else {

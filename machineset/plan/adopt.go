@@ -65,7 +65,7 @@ func (m *matcher) adoptByName() {
 		return nil
 	}
 	for i := range m.domains {
-		if d, set := &m.domains[i], atOwnName(&m.domains[i]); set != nil && m.isAt(d, set) {
+		if d, set := &m.domains[i], atOwnName(&m.domains[i]); set != nil && slices.Equal(m.vacanciesFor(set), []*domain{d}) {
 			m.adoptAs(d, set)
 		}
 	}
@@ -79,7 +79,9 @@ func (m *matcher) adoptByName() {
 		}
 	}
 	for i := range m.domains {
-		if set := atOwnName(&m.domains[i]); set != nil {
+		if set := atOwnName(&m.domains[i]); set != nil && len(m.vacanciesFor(set)) > 1 && m.isAt(&m.domains[i], set) {
+			m.adoptWhereItRuns(set, "make the domains differ")
+		} else if set != nil {
 			m.adoptAs(&m.domains[i], set)
 		}
 	}
@@ -103,13 +105,19 @@ func (m *matcher) strangers(named func(name string) bool) (sets []*item) {
 func (m *matcher) vacanciesFor(set *item) (domains []*domain) {
 	for i := range m.domains {
 		if d := &m.domains[i]; d.isVacant() && m.isAt(d, set) {
-			if d.id == set.id {
+			if d.id == set.id && m.nameTells(d) {
 				return []*domain{d}
 			}
 			domains = append(domains, d)
 		}
 	}
 	return domains
+}
+
+// nameTells says that a set with a domain's name is in that domain, and not in another at the same site.
+func (m *matcher) nameTells(d *domain) bool {
+	meaning, _ := specOf(d.want.set, d.want.template)
+	return !meaning.SiteAlone || m.result.Pool.SetNames.Name(m.key.name, d.FailureDomain) == d.id.Name
 }
 
 func (m *matcher) adoptWhereItRuns(set *item, otherCure string) {

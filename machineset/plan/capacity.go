@@ -53,7 +53,7 @@ func (p *pool) keepCapacity(d specifiedDomain, want map[string]any) {
 	if spec.nextType != spec.builtType || spec.architecture != p.result.Pool.Architecture {
 		describeType(want, spec)
 	}
-	if len(spec.kept) > 0 || p.options.Takeover.KeepMachineSpecs {
+	if spec.value != nil {
 		describeSize(want, d)
 	}
 	// Machine API's own controllers rewrite these lists in any order.
@@ -108,6 +108,14 @@ func describeSize(set map[string]any, d specifiedDomain) {
 		cpus, memory := strconv.FormatInt(size.VCPUs, 10), strconv.FormatInt(size.MemoryMiB, 10)
 		for key, value := range map[string]string{
 			names.CapacityCPU: cpus, names.MachineAPICPU: cpus, names.CapacityMemory: memory + "Mi", names.MachineAPIMemory: memory,
+		} {
+			jsonpath.Annotation(key).Set(set, value)
+		}
+	}
+	if size.GPUs > 0 && size.GPUs != meaning.Sizes.Of(built).GPUs && jsonpath.Annotation(names.CapacityCPU).Get(set) != nil {
+		gpus := strconv.FormatInt(size.GPUs, 10)
+		for key, value := range map[string]string{
+			names.CapacityGPUs: gpus, names.MachineAPIGPUs: gpus, names.CapacityGPUType: names.GPUResource(d.spec.nextType),
 		} {
 			jsonpath.Annotation(key).Set(set, value)
 		}

@@ -24,9 +24,10 @@ import (
 // MachineSets, and needs no vCenter login.
 //
 // A domain's template is that of its first live set, since releases have named
-// templates differently and the Infrastructure object may be out of date. Where that
-// object has no failure domains, as on old clusters, each site with a set becomes
-// one. Windows sets, other clusters' sets and sets that cannot be read are passed over.
+// templates differently and the Infrastructure object may be out of date; but a pool's
+// own template never wins over that object's. Where it has no failure domains, as on
+// old clusters, each site with a set becomes one. Windows sets, other clusters' sets
+// and sets that cannot be read are passed over.
 func LearnCluster(infrastructure *configv1.Infrastructure, sets []machinev1beta1.MachineSet) (Cluster, error) {
 	if infrastructure == nil || infrastructure.Status.InfrastructureName == "" {
 		return Cluster{}, errors.New("the Infrastructure object has no status.infrastructureName; pass the one named cluster, with its status")
@@ -44,8 +45,13 @@ func LearnCluster(infrastructure *configv1.Infrastructure, sets []machinev1beta1
 	if len(live) > 0 {
 		cluster.learnSecrets(live[0].spec)
 	}
-	for _, set := range slices.Backward(live) { // the first has the last word
-		if fits := cluster.fitting(set); len(fits) == 1 {
+	for _, set := range live {
+		fits := cluster.fitting(set)
+		if len(fits) != 1 || fits[0].Observed.Template != "" {
+			continue
+		}
+		poolsOwn := set.mark != "" && !strings.HasPrefix(path.Base(set.spec.Template), names.ImportedImage(cluster.InfraID))
+		if !poolsOwn || fits[0].Topology.Template == "" || fits[0].Topology.Template == set.spec.Template {
 			fits[0].observe(set.spec)
 		}
 	}

@@ -42,7 +42,7 @@ func (c Cluster) Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	provider := Provider{Cluster: c.learnable(live.InfraID), Pool: learnPool(model, live.Members)}
 	provider.Cluster.learnSecrets(model)
 	if live.Windows() {
-		provider.Image.Name = model.Template
+		provider.Image.Name, provider.Cluster.Compute.UserDataSecret = model.Template, ""
 	}
 	for _, member := range live.Members {
 		domain, err := provider.Cluster.claim(member, provider.Pool.Zones)
