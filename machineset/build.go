@@ -133,6 +133,7 @@ func newResult(pool Pool, layout Layout) Result {
 			InstanceType:  *placement.InstanceType.DeepCopy(),
 			Defaulted:     slices.Clone(placement.Defaulted),
 			Unstated:      slices.Clone(placement.Unstated),
+			FromFacts:     slices.Clone(placement.FromFacts),
 			Cleared:       slices.Clone(placement.Cleared),
 			Restriction:   placement.Restriction,
 		}

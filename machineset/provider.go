@@ -91,6 +91,9 @@ type Placement struct {
 	// whose values neither the pool nor its facts gave. They fill gaps: a plan never
 	// writes one over a value that someone else wrote.
 	Unstated []string
+	// FromFacts lists the paths whose values the facts gave and the pool did not. If
+	// such a fact goes missing later, a running set keeps its value.
+	FromFacts []string
 	// Cleared lists the paths that ProviderSpec leaves out because the pool says
 	// "off" or "none". A plan removes them from a live set, whoever wrote them.
 	Cleared []string

@@ -71,9 +71,9 @@ type Set struct {
 	// Defaulted lists the paths in the provider spec, or in Template's machine
 	// spec, whose values came from facts and not from the pool.
 	Defaulted []string
-	// Unstated and Cleared are those of [Placement], as paths in the same spec as Defaulted.
+	// Unstated, FromFacts and Cleared are those of [Placement], as paths in the same spec as Defaulted.
 	// On Cluster API, Unstated may also name the Machine's bootstrap.dataSecretName.
-	Unstated, Cleared []string
+	Unstated, FromFacts, Cleared []string
 	// UnstatedInSet is Unstated for the rest of Object, such as the labels of a role that the pool left open.
 	UnstatedInSet []string
 	// Restriction says why the facts allow no new machines in this set. A plan

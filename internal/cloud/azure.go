@@ -104,6 +104,7 @@ var azureProviderSpecTable = canonical.Table{
 	Defaults: map[string]any{
 		"credentialsSecret.name":      "azure-cloud-credentials",
 		"credentialsSecret.namespace": "openshift-machine-api",
+		"image.type":                  "MarketplaceNoPlan",
 		"userDataSecret.name":         "worker-user-data",
 		"userDataSecret.namespace":    "openshift-machine-api",
 	},

@@ -24,7 +24,7 @@ type Builder struct {
 	Errs     check.Errors
 	Warnings []machineset.Warning
 
-	unstated, cleared, defaulted []string
+	unstated, fromFacts, cleared, defaulted []string
 	// restriction holds everywhere, and zoneRestrictions in one zone each.
 	restriction      string
 	zoneRestrictions map[string]string
@@ -61,7 +61,7 @@ func (b *Builder) UserDataSecret(inFacts string) string {
 	if b.ControlPlane {
 		byDefault = "master-user-data"
 	}
-	return Or(b, "userDataSecret.name", cmp.Or(b.Pool.UserDataSecret, inFacts), byDefault)
+	return b.Choose("userDataSecret.name", b.Pool.UserDataSecret, inFacts, byDefault)
 }
 
 // CloudLabels returns the labels that the kubelet and the cloud's controllers put on a Node, for
@@ -95,6 +95,7 @@ func (b *Builder) Complete(layout machineset.Layout) machineset.Layout {
 	for i := range layout.Placements {
 		placed := &layout.Placements[i]
 		placed.Unstated = join(b.unstated, placed.Unstated)
+		placed.FromFacts = join(b.fromFacts, placed.FromFacts)
 		placed.Cleared = join(b.cleared, placed.Cleared)
 		placed.Defaulted = join(b.defaulted, placed.Defaulted)
 		placed.Restriction = cmp.Or(placed.Restriction, b.zoneRestrictions[placed.FailureDomain.Zone], b.restriction)

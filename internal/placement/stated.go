@@ -1,6 +1,7 @@
 package placement
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 )
@@ -21,6 +22,28 @@ func (b *Builder) Fact(path, stated, byDefault string) string {
 		b.Defaulted(path)
 	}
 	return Or(b, path, stated, byDefault)
+}
+
+// Choose returns the pool's value, else that of the facts, else the default, and notes which it was.
+func (b *Builder) Choose(path, inPool, inFacts, byDefault string) string {
+	if inPool == "" && inFacts != "" {
+		b.fromFacts = appendNew(b.fromFacts, []string{path})
+	}
+	if byDefault == "" {
+		return cmp.Or(inPool, inFacts)
+	}
+	return Or(b, path, cmp.Or(inPool, inFacts), byDefault)
+}
+
+// ChooseList is Choose for a list, whose default is left to the caller. The result can be appended to.
+func ChooseList[T any](b *Builder, path string, inPool, inFacts []T) []T {
+	if len(inPool) > 0 {
+		return slices.Clip(inPool)
+	}
+	if len(inFacts) > 0 {
+		b.fromFacts = appendNew(b.fromFacts, []string{path})
+	}
+	return slices.Clip(inFacts)
 }
 
 // Unstated notes paths in every provider spec whose values neither the pool nor its facts gave.

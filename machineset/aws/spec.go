@@ -1,7 +1,6 @@
 package aws
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,8 +20,8 @@ type providerSpec = machinev1beta1.AWSMachineProviderConfig
 // sharedSpec is the part of the provider spec that is the same in every zone.
 // It shares memory with the inputs, and leaves the package only as JSON.
 func (b *builder) sharedSpec() providerSpec {
-	profile := placement.Or(&b.Builder, "iamInstanceProfile", cmp.Or(b.pool.IAMProfile, b.resources.InstanceProfile), b.cluster.InfraID+"-"+b.Kind()+"-profile")
-	credentials := placement.Or(&b.Builder, "credentialsSecret.name", b.cluster.CredentialsSecret, "aws-cloud-credentials")
+	profile := b.Choose("iamInstanceProfile", b.pool.IAMProfile, b.resources.InstanceProfile, b.cluster.InfraID+"-"+b.Kind()+"-profile")
+	credentials := b.Choose("credentialsSecret.name", "", b.cluster.CredentialsSecret, "aws-cloud-credentials")
 	spec := providerSpec{
 		TypeMeta:               metav1.TypeMeta{APIVersion: "machine.openshift.io/v1beta1", Kind: providerspec.AWSKind},
 		AMI:                    reference(b.image.ID, nameFilter(b.image.Name)),
@@ -89,10 +88,7 @@ func at(spec providerSpec, site site) providerSpec {
 }
 
 func (b *builder) securityGroups() []machinev1beta1.AWSResourceReference {
-	groups := slices.Clip(b.pool.SecurityGroups)
-	if len(groups) == 0 {
-		groups = slices.Clip(b.resources.SecurityGroups)
-	}
+	groups := placement.ChooseList(&b.Builder, "securityGroups", b.pool.SecurityGroups, b.resources.SecurityGroups)
 	if len(groups) == 0 {
 		for _, name := range b.installersGroups() {
 			groups = append(groups, reference("", nameFilter(b.cluster.InfraID+"-"+name)))
@@ -118,7 +114,7 @@ func (b *builder) installersGroups() []string {
 
 func (b *builder) loadBalancers() []machinev1beta1.LoadBalancerReference {
 	if len(b.resources.LoadBalancers) > 0 || !b.ControlPlane {
-		return b.resources.LoadBalancers
+		return placement.ChooseList(&b.Builder, "loadBalancers", nil, b.resources.LoadBalancers)
 	}
 	balancers := []machinev1beta1.LoadBalancerReference{{Name: b.cluster.InfraID + "-int", Type: machinev1beta1.NetworkLoadBalancerType}}
 	if b.cluster.Internal {

@@ -88,10 +88,6 @@ func (p Provider) newBuilder(request machineset.Request, controlPlane bool) *bui
 	if controlPlane {
 		b.resources = p.Cluster.ControlPlane
 	}
-	b.resources.SecurityGroup = cmp.Or(p.Pool.SecurityGroup, b.resources.SecurityGroup)
-	if len(p.Pool.ApplicationSecurityGroups) > 0 {
-		b.resources.ApplicationSecurityGroups = p.Pool.ApplicationSecurityGroups
-	}
 	if len(p.Pool.Subnets) > 0 {
 		b.resources.Subnets = p.Pool.Subnets
 	}

@@ -51,7 +51,7 @@ func resourceID(subscription, group, resourceType, name string) string {
 func (b *builder) sharedSpec() *providerSpec {
 	infraID, group := b.cluster.InfraID, b.Fact("resourceGroup", b.cluster.ResourceGroup, b.cluster.resourceGroup())
 	b.noteDefaults()
-	credentials := b.or("credentialsSecret.name", b.cluster.CredentialsSecret, "azure-cloud-credentials")
+	credentials := b.Choose("credentialsSecret.name", "", b.cluster.CredentialsSecret, "azure-cloud-credentials")
 	spec := &providerSpec{
 		TypeMeta:          metav1.TypeMeta{APIVersion: "machine.openshift.io/v1beta1", Kind: providerspec.AzureKind},
 		UserDataSecret:    &corev1.SecretReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},
@@ -70,14 +70,14 @@ func (b *builder) sharedSpec() *providerSpec {
 
 		SpotVMOptions:      b.pool.SpotVMOptions,
 		UltraSSDCapability: b.pool.UltraSSDCapability,
-		AvailabilitySet:    b.resources.AvailabilitySet,
+		AvailabilitySet:    b.Choose("availabilitySet", "", b.resources.AvailabilitySet, ""),
 
 		NetworkResourceGroup:      b.Fact("networkResourceGroup", b.cluster.NetworkResourceGroup, group),
 		Vnet:                      b.Fact("vnet", b.cluster.VirtualNetwork, infraID+"-vnet"),
 		PublicLoadBalancer:        b.resources.PublicLoadBalancer,
-		InternalLoadBalancer:      b.resources.InternalLoadBalancer,
-		SecurityGroup:             b.resources.SecurityGroup,
-		ApplicationSecurityGroups: b.resources.ApplicationSecurityGroups,
+		InternalLoadBalancer:      b.Choose("internalLoadBalancer", "", b.resources.InternalLoadBalancer, ""),
+		SecurityGroup:             b.Choose("securityGroup", b.pool.SecurityGroup, b.resources.SecurityGroup, ""),
+		ApplicationSecurityGroups: placement.ChooseList(&b.Builder, "applicationSecurityGroups", b.pool.ApplicationSecurityGroups, b.resources.ApplicationSecurityGroups),
 		AcceleratedNetworking:     b.pool.VMNetworkingType == AcceleratedNetworking || b.pool.VMNetworkingType == "" && b.size.AcceleratedNetworking,
 	}
 	if b.cluster.OutboundType != UserDefinedRouting {
@@ -181,9 +181,9 @@ func (b *builder) identity() string {
 		own := chosen.UserAssignedIdentities[0]
 		return resourceID(own.Subscription, own.ResourceGroup, "Microsoft.ManagedIdentity/userAssignedIdentities", own.Name)
 	case chosen == nil && b.cluster.isStack():
-		return b.resources.Identity
+		return b.Choose("managedIdentity", "", b.resources.Identity, "")
 	case chosen == nil:
-		return b.or("managedIdentity", b.resources.Identity, b.cluster.InfraID+"-identity")
+		return b.Choose("managedIdentity", "", b.resources.Identity, b.cluster.InfraID+"-identity")
 	default:
 		return cmp.Or(b.resources.Identity, b.cluster.InfraID+"-identity")
 	}

@@ -57,6 +57,7 @@ func (b *builder) translatePaths(set *machineset.Set, providerSpec []byte, spec 
 	isSet := func(path string) bool { return valueAt(spec.customized, path) != nil }
 	set.Unstated = slices.DeleteFunc(unstated, func(path string) bool { return !isSet(path) || isCustomized(path) })
 	set.Defaulted = slices.DeleteFunc(defaulted, isCustomized)
+	set.FromFacts = slices.DeleteFunc(inTemplate(set.FromFacts), func(path string) bool { return !isSet(path) || isCustomized(path) })
 	set.Cleared = slices.DeleteFunc(inTemplate(set.Cleared), isSet)
 }
 

@@ -3,7 +3,6 @@ package openstack
 import (
 	"cmp"
 	"maps"
-	"slices"
 
 	machinev1alpha1 "github.com/openshift/api/machine/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
@@ -30,10 +29,10 @@ func clusterTag(infraID string) string { return clusterIDKey + "=" + infraID }
 // with the inputs, and leaves the package only as JSON.
 func (b *builder) sharedSpec() *providerSpec {
 	infraID := b.cluster.InfraID
-	credentials := placement.Or(&b.Builder, "cloudsSecret.name", b.cluster.CredentialsSecret, "openstack-cloud-credentials")
+	credentials := b.Choose("cloudsSecret.name", "", b.cluster.CredentialsSecret, "openstack-cloud-credentials")
 	spec := &providerSpec{
 		TypeMeta:       metav1.TypeMeta{APIVersion: "machine.openshift.io/v1alpha1", Kind: providerspec.OpenStackKind},
-		CloudName:      placement.Or(&b.Builder, "cloudName", b.cluster.CloudName, "openstack"),
+		CloudName:      b.Choose("cloudName", "", b.cluster.CloudName, "openstack"),
 		CloudsSecret:   &corev1.SecretReference{Name: credentials, Namespace: names.MachineAPINamespace},
 		UserDataSecret: &corev1.SecretReference{Name: b.UserDataSecret(b.resources.UserDataSecret)},
 		Flavor:         b.pool.InstanceType,
@@ -45,7 +44,7 @@ func (b *builder) sharedSpec() *providerSpec {
 		ServerMetadata: map[string]string{nameKey: infraID + "-" + b.Kind(), clusterIDKey: infraID},
 	}
 	maps.Copy(spec.ServerMetadata, b.pool.ServerMetadata)
-	spec.Networks, spec.PrimarySubnet = b.clusterNetworks()
+	spec.Networks, spec.PrimarySubnet = b.firstNetworks()
 	for _, id := range b.pool.AdditionalNetworkIDs {
 		spec.Networks = append(spec.Networks, machinev1alpha1.NetworkParam{UUID: id, NoAllowedAddressPairs: true})
 	}
@@ -86,31 +85,37 @@ func moveTo(spec *providerSpec, site site, group *machineset.ServerGroup) {
 	}
 }
 
-func (b *builder) clusterNetworks() (networks []machinev1alpha1.NetworkParam, primarySubnet string) {
-	if len(b.pool.Networks) > 0 {
-		return slices.Clip(b.pool.Networks), b.pool.PrimarySubnet
-	}
-	if len(b.cluster.Networks) > 0 {
-		return slices.Clip(b.cluster.Networks), b.cluster.PrimarySubnet
-	}
-	port := b.cluster.Port
-	if port == nil {
+// firstNetworks are those that come before the pool's additional ones.
+func (b *builder) firstNetworks() (networks []machinev1alpha1.NetworkParam, primarySubnet string) {
+	inFacts, primarySubnet := b.cluster.networks()
+	if networks = placement.ChooseList(&b.Builder, "networks", b.pool.Networks, inFacts); len(networks) == 0 {
 		b.UnstatedItems("networks", 1, len(b.pool.AdditionalNetworkIDs))
 		tagged := machinev1alpha1.SubnetParam{Filter: machinev1alpha1.SubnetFilter{Tags: clusterTag(b.cluster.InfraID)}}
-		return []machinev1alpha1.NetworkParam{{Subnets: []machinev1alpha1.SubnetParam{tagged}}}, b.cluster.PrimarySubnet
+		networks = []machinev1alpha1.NetworkParam{{Subnets: []machinev1alpha1.SubnetParam{tagged}}}
 	}
-	network := machinev1alpha1.NetworkParam{Filter: machinev1alpha1.Filter{ID: port.Network.ID, Name: port.Network.Name}}
-	for _, address := range port.FixedIPs {
+	if len(b.pool.Networks) == 0 {
+		return networks, b.Choose("primarySubnet", "", primarySubnet, "")
+	}
+	if b.pool.PrimarySubnet == "" {
+		b.Cleared("primarySubnet") // an earlier one would be on none of these networks
+	}
+	return networks, b.pool.PrimarySubnet
+}
+
+// networks is empty if the facts name none.
+func (c Cluster) networks() (networks []machinev1alpha1.NetworkParam, primarySubnet string) {
+	if c.Port == nil {
+		return c.Networks, c.PrimarySubnet
+	}
+	network := machinev1alpha1.NetworkParam{Filter: machinev1alpha1.Filter{ID: c.Port.Network.ID, Name: c.Port.Network.Name}}
+	for _, address := range c.Port.FixedIPs {
 		network.Subnets = append(network.Subnets, machinev1alpha1.SubnetParam{Filter: machinev1alpha1.SubnetFilter{ID: address.Subnet.ID, Name: address.Subnet.Name}})
 	}
-	return []machinev1alpha1.NetworkParam{network}, cmp.Or(b.cluster.PrimarySubnet, port.FixedIPs[0].Subnet.ID)
+	return []machinev1alpha1.NetworkParam{network}, cmp.Or(c.PrimarySubnet, c.Port.FixedIPs[0].Subnet.ID)
 }
 
 func (b *builder) securityGroups() []machinev1alpha1.SecurityGroupParam {
-	groups := slices.Clip(b.pool.SecurityGroups)
-	if len(groups) == 0 {
-		groups = slices.Clip(b.resources.SecurityGroups)
-	}
+	groups := placement.ChooseList(&b.Builder, "securityGroups", b.pool.SecurityGroups, b.resources.SecurityGroups)
 	if len(groups) == 0 {
 		b.UnstatedItems("securityGroups", 1, len(b.pool.AdditionalSecurityGroupIDs))
 		groups = []machinev1alpha1.SecurityGroupParam{{Name: b.cluster.InfraID + "-" + b.Kind()}}

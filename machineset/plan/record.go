@@ -65,6 +65,8 @@ type record struct {
 // A specRecord is about the provider spec, or the template that the set refers to.
 type specRecord struct {
 	MachineSpec merge.Fields `json:"machineSpec,omitempty"`
+	// FromFacts lists the fields that the facts gave, also if they no longer do.
+	FromFacts []string `json:"fromFacts,omitempty"`
 	// Digest is of all that the pool stated but the image. It shows an edit even if the template is gone.
 	Digest      string `json:"digest,omitempty"`
 	ImageDigest string `json:"imageDigest,omitempty"`

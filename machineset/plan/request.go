@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -39,8 +40,10 @@ func (p *pool) askFor(d domain) specRequest {
 			ask.live = ask.Canonical.AsWritten(d.template.id.Name, ask.live)
 		}
 	}
+	ask.built = ask.withImageOnLiveVolume(d)
 	ask.want = ask.marked(d)
 	ask.record = specRecord{MachineSpec: ask.Merge.FieldsOf(ask.want), OSStream: p.result.Pool.OSStream}
+	ask.record.noteFacts(d)
 	ask.record.Digest, ask.record.ImageDigest = ask.digests()
 
 	newArchitecture := d.record.Architecture != "" && d.record.Architecture != p.result.Pool.Architecture
@@ -54,6 +57,23 @@ func (p *pool) askFor(d domain) specRequest {
 	return ask
 }
 
+// withImageOnLiveVolume returns the built spec. If an adopted set boots from a volume of
+// which the pool says nothing, the image is moved there, where alone it has an effect.
+func (ask specRequest) withImageOnLiveVolume(d domain) map[string]any {
+	from, has := ask.Image.Find(ask.built)
+	to, had := ask.Image.Find(ask.live)
+	size, hasVolume := ask.BootDiskGiB.Find(ask.live)
+	if !has || !had || !hasVolume || from.String() == to.String() || size.Get(ask.built) != nil || d.record.MachineSpec.States(size) {
+		return ask.built
+	}
+	moved := runtime.DeepCopyJSON(ask.built)
+	from.Set(moved, nil)
+	if !slices.Contains(d.want.Unstated, from.String()) {
+		to.Set(moved, from.Get(ask.built))
+	}
+	return moved
+}
+
 // marked returns the built spec with a [merge.Default] for each value that the pool did not state, but for some.
 func (ask specRequest) marked(d domain, except ...string) map[string]any {
 	lasting := make(map[string]bool, len(d.want.Unstated)+len(d.want.Defaulted))
@@ -63,6 +83,11 @@ func (ask specRequest) marked(d domain, except ...string) map[string]any {
 	for _, path := range d.want.Defaulted {
 		lasting[path] = true
 	}
+	for _, lost := range d.lostFacts() {
+		maps.DeleteFunc(lasting, func(path string, _ bool) bool { return isWithin(path, lost) })
+		lasting[lost] = true
+	}
+	delete(lasting, userDataField)
 	for _, path := range except {
 		delete(lasting, path)
 	}

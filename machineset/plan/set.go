@@ -50,6 +50,12 @@ func (p *pool) markDefaults(d domain, owned map[string]any) map[string]any {
 	if d.live != nil && failureDomainPath.Get(d.live.Object) == nil && !d.record.Fields.States(failureDomainPath) {
 		paths = append(paths, failureDomainPath.String())
 	}
+	// Some installers repeat the machines' role on the set. Nothing reads it there, so a set that lacks it can go on so.
+	for _, key := range []string{names.RoleLabel, names.TypeLabel} {
+		if label := jsonpath.Label(key); d.live != nil && label.Get(d.live.Object) == nil && !d.record.Fields.States(label) {
+			paths = append(paths, label.String())
+		}
+	}
 	if p.result.HealthCheck == nil { // which finds machines by these
 		for _, key := range slices.Concat(setNameLabels, []string{names.ClusterLabel, names.ClusterAPIClusterLabel}) {
 			if machineLabelsPath.Object(owned)[key] != nil {
@@ -60,6 +66,9 @@ func (p *pool) markDefaults(d domain, owned map[string]any) map[string]any {
 	lasting := make(map[string]bool, len(paths))
 	for _, path := range paths {
 		lasting[path] = false
+	}
+	if slices.Contains(d.lostFacts(), userDataField) {
+		lasting[templateSpecPath.String()+"."+userDataField] = true
 	}
 	if p.options.Takeover.KeepMachineSpecs && d.live != nil && d.id.IsClusterAPI() {
 		for _, key := range []string{"bootstrap", "failureDomain", "version"} {

@@ -32,6 +32,9 @@ func (m *matcher) isAt(d *domain, set *item) bool {
 	// The pool's own kind of spec is assumed, since a live one may not say.
 	live, want := meaning.SiteOf(spec), d.want.site()
 	live.Zone = cmp.Or(failureDomainPath.Text(set.Object), live.Zone)
+	if strings.TrimSpace(want.Rest) == "" && !slices.ContainsFunc(m.sets, func(other *builtSet) bool { return other.site().Rest != want.Rest }) {
+		live.Rest = want.Rest // A pool that says nothing of root volumes takes a set with any.
+	}
 	switch {
 	case !meaning.Known() && want.Zone != d.Zone:
 		// This is a cloud whose zones we cannot find, so nothing less than the same spec will do.

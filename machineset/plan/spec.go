@@ -133,7 +133,7 @@ func (s *specifier) noteKept(d domain, ask specRequest, kept []string) []string 
 		switch {
 		case ask.keptImage != nil && isWithin(field, ask.imageField()):
 			image = append(image, field)
-		case slices.ContainsFunc(d.want.Defaulted, func(path string) bool { return isWithin(field, path) }):
+		case slices.ContainsFunc(slices.Concat(d.want.Defaulted, d.lostFacts()), func(path string) bool { return isWithin(field, path) }):
 			moved = append(moved, field)
 		default:
 			foreign = append(foreign, field)

@@ -1,0 +1,33 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/poolwright/poolwright/internal/jsonpath"
+)
+
+// lostFacts returns the fields that facts once gave, and that nothing gives now.
+func (d domain) lostFacts() (lost []string) {
+	for _, path := range d.record.FromFacts {
+		_, built := specOf(d.want.set, d.want.template)
+		defaulted := slices.Contains(d.want.Unstated, path) || slices.Contains(d.want.Unstated, path+"[0]")
+		absent := path != userDataField && jsonpath.Parse(path).Get(built) == nil && !slices.Contains(d.want.Cleared, path)
+		if (defaulted || absent) && !slices.Contains(d.want.FromFacts, path) {
+			lost = append(lost, path)
+		}
+	}
+	return lost
+}
+
+// noteFacts keeps the record of what a lost fact had us write, so that the next fact can replace it.
+func (r *specRecord) noteFacts(d domain) {
+	lost := d.lostFacts()
+	r.FromFacts = slices.Sorted(slices.Values(slices.Concat(d.want.FromFacts, lost)))
+	for _, path := range lost {
+		key, _, _ := strings.Cut(path, ".")
+		if written, ok := d.record.MachineSpec[key]; ok {
+			r.MachineSpec[key] = written
+		}
+	}
+}

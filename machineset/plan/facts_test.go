@@ -1,0 +1,76 @@
+package plan_test
+
+import (
+	"testing"
+
+	machinev1alpha1 "github.com/openshift/api/machine/v1alpha1"
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/poolwright/poolwright/machineset/aws"
+	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/openstack"
+)
+
+// nameInFacts gives every cloud's cluster infrastructure of its own, whose names start with prefix.
+func (w *world) nameInFacts(prefix string) {
+	w.aws.Cluster.Compute = aws.Resources{
+		SecurityGroups:  []machinev1beta1.AWSResourceReference{{ID: new(prefix + "-group")}},
+		InstanceProfile: prefix + "-profile", UserDataSecret: prefix + "-secret",
+	}
+	w.azure.Cluster.Compute = azure.Resources{Identity: prefix + "-identity", UserDataSecret: prefix + "-secret"}
+	w.openStack.Cluster.Compute = openstack.Resources{
+		SecurityGroups: []machinev1alpha1.SecurityGroupParam{{Name: prefix + "-group"}}, UserDataSecret: prefix + "-secret",
+	}
+	w.openStack.Cluster.Networks = []machinev1alpha1.NetworkParam{{Filter: machinev1alpha1.Filter{Name: prefix + "-network"}}}
+}
+
+func TestANameThatDropsOutOfTheFactsStaysUntilAnotherIsStated(t *testing.T) {
+	everywhere(t, func(t *testing.T, w *world) {
+		machines := func() string { return asJSON(t, map[string]any{"spec": w.spec("a"), "set": w.set("a").Object["spec"]}) }
+		w.nameInFacts("older")
+		w.start()
+		before := machines()
+
+		w.aws.Cluster.Compute, w.azure.Cluster.Compute, w.openStack.Cluster.Compute = aws.Resources{}, azure.Resources{}, openstack.Resources{}
+		w.openStack.Cluster.Networks = nil
+		w.apply()
+		require.Empty(t, w.plan().Writes)
+		assert.Equal(t, before, machines())
+
+		w.nameInFacts("newer")
+		w.apply()
+		assert.NotContains(t, machines(), "older-")
+	})
+}
+
+func TestANameThatThePoolWithdrawsReturnsToItsDefault(t *testing.T) {
+	onEachAPI(t, func(t *testing.T, w *world) {
+		w.aws.Pool.IAMProfile = "own-profile"
+		require.Contains(t, asJSON(t, w.start().spec("a")), "own-profile")
+		w.aws.Pool.IAMProfile = ""
+		w.apply()
+		assert.Contains(t, asJSON(t, w.spec("a")), "-worker-profile")
+	})
+}
+
+func TestAPoolThatSaysNothingOfRootVolumesAdoptsASetWithOne(t *testing.T) {
+	each(t, []cloud{onOpenStack}, apis, func(t *testing.T, w *world) {
+		w.openStack.Pool.RootVolume = &openstack.RootVolume{SizeGiB: 100, Types: []string{"fast"}, Zones: []string{"cinder"}}
+		w.install()
+		w.openStack.Pool.RootVolume, w.options.Adopt = nil, true
+		before := asJSON(t, w.all(isSet)[0].Object["spec"].(map[string]any))
+		w.apply()
+		w.apply()
+		require.Len(t, w.ours(isSet), len(w.all(isSet)))
+		assert.Equal(t, before, asJSON(t, w.all(isSet)[0].Object["spec"].(map[string]any)))
+
+		w.newImage()
+		w.apply()
+		spec := asJSON(t, w.spec("a"))
+		assert.Contains(t, spec, "rhcos-next")
+		assert.Contains(t, spec, "fast")
+		assert.NotContains(t, spec, "x7k2p-rhcos")
+	})
+}
