@@ -68,7 +68,10 @@ func (c *converter) setGCPDisks(out *capg.GCPMachineSpec, in *gcpProviderSpec, p
 			continue
 		}
 		data := c.gcpDisk(in, i, path)
-		c.loseFields(path.Index(i), present{"boot": disk.Boot, "image": disk.Image != ""})
+		c.loseFields(path.Index(i), present{"boot": disk.Boot, "image": disk.Image != "" && !gce.IsCoreOSImage(disk.Image)})
+		if gce.IsCoreOSImage(disk.Image) {
+			c.note(path.Index(i).Child("image"), "taken for the default that Machine API's webhook fills in; the disk will be blank")
+		}
 		if len(disk.Labels) > 0 && !hasOwnLabels(disk, in) {
 			c.note(path.Index(i).Child("labels"), "Cluster API puts the machine's labels on its boot disk alone")
 		}

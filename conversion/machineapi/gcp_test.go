@@ -40,6 +40,8 @@ func TestGCPToClusterAPI(t *testing.T) {
 		{"what CAPG's CRD and webhook refuse", `confidentialCompute: Enabled,
 			disks: [{` + gcpBootDisk + `, encryptionKey: {kmsKey: {name: k, keyRing: r, location: global, projectID: "example.com:keys"}}}]`,
 			``, `!confidentialCompute !disks !onHostMaintenance`},
+		{"the image that the webhook gives a data disk", `disks: [{` + gcpBootDisk + `}, {autoDelete: true, sizeGb: 50, image: projects/rhcos-cloud/global/images/old}]`,
+			`additionalDisks: [{deviceType: pd-standard, size: 50}]`, `disks[1].image`},
 		{"no account is not the default account", `serviceAccounts: []`, `serviceAccounts: null`, `!serviceAccounts`},
 		{"fields that only Machine API has", `deletionProtection: true, targetPools: [a], restartPolicy: Never, networkInterfaces: [{}, {}]`,
 			``, `!deletionProtection !networkInterfaces[1] !restartPolicy !targetPools`},

@@ -62,7 +62,9 @@ var gcpProviderSpecTable = canonical.Table{
 		forgetGCPUnshielding(form)
 		project, _ := form["projectID"].(string)
 		for _, disk := range objects(form["disks"]) {
-			if image, ok := disk["image"].(string); ok {
+			if image, ok := disk["image"].(string); disk["boot"] != true && gce.IsCoreOSImage(image) {
+				delete(disk, "image") // the webhook gives its default to every disk that has none
+			} else if ok {
 				disk["image"] = gce.ImagePath(project, image)
 			}
 			encryption, _ := disk["encryptionKey"].(map[string]any)

@@ -58,6 +58,9 @@ func Build(pool machineset.Pool, provider machineset.Provider, options Options) 
 		result.Pool = withClusterAPIPart(result.Pool, pool)
 		b.platform = b.providerPath(result)
 		b.convert(&result)
+		if b.cloud != nil && b.cloud.isMoot != nil {
+			result.Warnings = slices.DeleteFunc(result.Warnings, b.cloud.isMoot)
+		}
 	}
 	if len(b.errs) > 0 {
 		return machineset.Result{}, machineset.FieldErrors(b.errs)

@@ -32,6 +32,8 @@ type cloud struct {
 	fillers []filler
 	// origins says which of the caller's fields a provider spec's path comes from.
 	origins map[string]origin
+	// isMoot says that a warning of the provider's is about Machine API alone.
+	isMoot func(machineset.Warning) bool
 	// alsoInPool names, for some of those rows, a field of the pool that overrides the fact.
 	alsoInPool map[string]string
 	// itemOrigin is origins for one item of a list. It returns nil for any other path.

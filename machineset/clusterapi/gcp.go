@@ -2,10 +2,12 @@ package clusterapi
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/gce"
+	"github.com/poolwright/poolwright/machineset"
 )
 
 var gcpCloud = cloud{
@@ -30,6 +32,9 @@ var gcpCloud = cloud{
 		"targetPools":          nil,
 	}),
 	fillers: []filler{{"additionalLabels", "labels"}},
+	isMoot: func(warning machineset.Warning) bool {
+		return strings.Contains(warning.Field, "dataDisks[") && strings.HasSuffix(warning.Field, ".image")
+	},
 	origins: map[string]origin{
 		"credentialsSecret":              {check.Cluster, "credentialsSecret"},
 		"disks":                          {nil, ""},

@@ -23,7 +23,10 @@ func (b *builder) disks(labels map[string]string) []*machinev1beta1.GCPDisk {
 	boot.Boot, boot.Image = true, b.image.ID
 	disks := append(make([]*machinev1beta1.GCPDisk, 0, 1+len(b.pool.DataDisks)), boot)
 	for _, disk := range b.pool.DataDisks {
-		disks = append(disks, b.disk("disks["+strconv.Itoa(len(disks))+"]", disk, labels))
+		path := "disks[" + strconv.Itoa(len(disks)) + "]"
+		data := b.disk(path, disk.Disk, labels)
+		data.Image = b.or(path+".image", disk.Image.path(), "")
+		disks = append(disks, data)
 	}
 	return disks
 }
@@ -68,7 +71,12 @@ func (b *builder) validateDisks() {
 		if disk.DiskSizeGB == 0 {
 			b.Errs.Required(path, "diskSizeGB", "give the disk's size in GiB")
 		}
-		b.validateDisk(path, disk)
+		b.validateDisk(path, disk.Disk)
+		if disk.Image != nil {
+			b.validateOwnImage(path.Child("image"), *disk.Image)
+		} else {
+			b.Warn(path.Child("image"), "Machine API's webhook fills in a CoreOS image, so the disk will not be blank; name an empty image")
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package gcp
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
@@ -116,17 +117,26 @@ func learnNetworkTags(provider *Provider, tags []string) {
 	}
 }
 
-// learnDisks passes over a data disk with an image, which a blank one cannot stand in for.
 func learnDisks(provider *Provider, spec *providerSpec) {
 	for _, disk := range spec.Disks {
 		switch {
 		case disk == nil:
 		case disk.Boot && provider.Image.ID == "":
 			provider.Image.ID, provider.Pool.OSDisk = disk.Image, learnDisk(disk)
-		case !disk.Boot && disk.Image == "" && disk.SizeGB != 0:
-			provider.Pool.DataDisks = append(provider.Pool.DataDisks, learnDisk(disk))
+		case !disk.Boot && disk.SizeGB != 0:
+			data := DataDisk{Disk: learnDisk(disk), Image: learnDataImage(gce.ImagePath(provider.Cluster.ProjectID, disk.Image))}
+			provider.Pool.DataDisks = append(provider.Pool.DataDisks, data)
 		}
 	}
+}
+
+// learnDataImage gives nil for the image that the webhook fills in, which nobody chose.
+func learnDataImage(path string) *OSImage {
+	project, name, found := strings.Cut(strings.TrimPrefix(path, "projects/"), "/global/images/")
+	if !found || gce.IsCoreOSImage(path) {
+		return nil
+	}
+	return &OSImage{Project: project, Name: name}
 }
 
 func learnDisk(live *machinev1beta1.GCPDisk) Disk {

@@ -26,11 +26,11 @@ type Pool struct {
 	// +optional
 	OSDisk Disk `json:"osDisk,omitzero"`
 
-	// DataDisks are blank disks that are created and deleted with each machine. Each needs a size.
+	// DataDisks are created and deleted with each machine. Each needs a size.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=127
-	DataDisks []Disk `json:"dataDisks,omitempty"`
+	DataDisks []DataDisk `json:"dataDisks,omitempty"`
 
 	// Tags are network tags, which come before the cluster's own. In an
 	// install-config, an empty list declines those of defaultMachinePlatform.
@@ -110,6 +110,18 @@ type Disk struct {
 	// EncryptionKey is a key of your own for this disk. The default is a key that Google manages.
 	// +optional
 	EncryptionKey *EncryptionKey `json:"encryptionKey,omitempty"`
+}
+
+// DataDisk is a disk beside the boot disk.
+//
+// +kubebuilder:object:generate=true
+type DataDisk struct {
+	Disk `json:",inline"`
+
+	// Image is what the disk holds at first. Without one it is blank on Cluster API, which
+	// takes none. Machine API's webhook fills in a CoreOS image, so name an empty one there.
+	// +optional
+	Image *OSImage `json:"image,omitempty"`
 }
 
 // EncryptionKey says which Cloud KMS key encrypts a disk.

@@ -116,7 +116,7 @@ func TestStatedFieldsReachTheSpec(t *testing.T) {
 	key := &gcp.EncryptionKey{KMSKey: gcp.KMSKey{Name: "disks", KeyRing: "ring"}}
 	p := provider(gcp.Pool{
 		OSImage: &gcp.OSImage{Project: "golden", Name: "family/coreos"}, OSDisk: gcp.Disk{EncryptionKey: key},
-		DataDisks: []gcp.Disk{{DiskSizeGB: 500, DiskType: "pd-standard"}}, Subnet: "batch", Tags: []string{"demo-x-worker", "web"},
+		DataDisks: []gcp.DataDisk{{Disk: gcp.Disk{DiskSizeGB: 500, DiskType: "pd-standard"}}}, Subnet: "batch", Tags: []string{"demo-x-worker", "web"},
 		SecureBoot: "Enabled", ProvisioningModel: gcp.Spot, UserLabels: []gcp.Label{{Key: "team", Value: "ml"}},
 	})
 	p.Cluster.ProjectID, p.Cluster.Network, p.Cluster.NetworkProjectID = "example.com:shop", "shared", "host"
@@ -159,7 +159,7 @@ func TestBadPoolsNameEveryField(t *testing.T) {
 		"gpus gpus[0].type":                             {InstanceType: "a2-highgpu-1g", GPUs: []gcp.GPU{{Type: "nvidia-tesla-a100"}}},
 		"gpus[0].count":                                 {InstanceType: "n1-standard-8", GPUs: []gcp.GPU{{Type: "nvidia-tesla-t4", Count: 3}}},
 		"osDisk.diskSizeGB osDisk.diskType":             {InstanceType: "n4-standard-4", OSDisk: gcp.Disk{DiskSizeGB: 15, DiskType: "pd-ssd"}},
-		"dataDisks[0].diskSizeGB dataDisks[0].diskType": {DataDisks: []gcp.Disk{{DiskType: "local-ssd"}}},
+		"dataDisks[0].diskSizeGB dataDisks[0].diskType": {DataDisks: []gcp.DataDisk{{Disk: gcp.Disk{DiskType: "local-ssd"}}}},
 		"type":                          {InstanceType: "custom-2-7679"},
 		"type provisioningModel subnet": {InstanceType: "n2-custom-x", ProvisioningModel: "spot", Subnet: "a b"},
 	} {

@@ -2,6 +2,8 @@ package gcp_test
 
 import (
 	"maps"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -203,7 +205,7 @@ func TestDisksThatNobodyStatesAreOnesThatTheMachineCanAttach(t *testing.T) {
 		assert.Equal(t, both, diskTypes(spec), "%s: kept disks follow a stated type", api)
 
 		f = adopted(t, api, live[1])
-		f.plan(inOneZone(gcp.Pool{DataDisks: []gcp.Disk{{DiskSizeGB: 50}}}))
+		f.plan(inOneZone(gcp.Pool{DataDisks: []gcp.DataDisk{{Disk: gcp.Disk{DiskSizeGB: 50}}}}))
 		_, spec = f.spec()
 		assert.Equal(t, both, diskTypes(spec), "%s: a new disk follows a kept type", api)
 	}
@@ -237,7 +239,7 @@ func TestFactsThatGoMissingChangeNoMachine(t *testing.T) {
 
 func TestAStatedDiskTypeWinsOverAKeptMachineType(t *testing.T) {
 	f := adopted(t, machineset.MachineAPI, `machineType: n4-standard-4, disks: [{`+bootDisk+`, type: hyperdisk-balanced}, {type: hyperdisk-balanced, image: data}]`)
-	f.plan(inOneZone(gcp.Pool{OSDisk: gcp.Disk{DiskType: "pd-balanced"}, DataDisks: []gcp.Disk{{DiskSizeGB: 50}}}))
+	f.plan(inOneZone(gcp.Pool{OSDisk: gcp.Disk{DiskType: "pd-balanced"}, DataDisks: []gcp.DataDisk{{Disk: gcp.Disk{DiskSizeGB: 50}}}}))
 	f.has(`machineType: n2-standard-4`)
 	_, spec := f.spec()
 	assert.Equal(t, parse(t, `type: pd-ssd, image: data, sizeGb: 50`), spec["disks"].([]any)[1])
@@ -281,4 +283,42 @@ func TestAnyPoolOverAnyAdoptedSetSettlesOnASpecThatGoogleAccepts(t *testing.T) {
 			require.Empty(t, refusal.MachineAPI("", raw, nil).All(), "%s", raw)
 		}
 	})
+}
+
+func TestADataDiskWithNoImage(t *testing.T) {
+	p := inOneZone(gcp.Pool{DataDisks: []gcp.DataDisk{{Disk: gcp.Disk{DiskSizeGB: 50}}}})
+	onMachineAPI, onClusterAPI := &fleet{t: t, api: machineset.MachineAPI}, &fleet{t: t, api: machineset.ClusterAPI}
+	assert.Equal(t, "pool.platform.gcp.dataDisks[0].image", onMachineAPI.build(p).Warnings[0].Field)
+	assert.Empty(t, onClusterAPI.build(p).Warnings)
+
+	onMachineAPI.plan(p)
+	onMachineAPI.edit(`disks: [{` + bootDisk + `, type: pd-ssd}, {autoDelete: true, sizeGb: 50, type: pd-ssd, image: projects/rhcos-cloud/global/images/old}]`)
+	assert.Equal(t, "Nothing to write.", onMachineAPI.plan(p).String(), "the webhook's image is not drift")
+
+	p.Pool.DataDisks[0].Image = &gcp.OSImage{Project: "shop", Name: "empty"}
+	onMachineAPI.plan(p)
+	_, spec := onMachineAPI.spec()
+	assert.Subset(t, spec["disks"].([]any)[1], parse(t, `image: projects/shop/global/images/empty`))
+	_, err := clusterapi.Build(machineset.Pool{Name: "w", Management: machineset.ClusterAPI}, p, clusterapi.Options{})
+	assert.ErrorContains(t, err, "disks[1].image")
+}
+
+func TestTheProvidersCapacityAnnotationsAreNotDrift(t *testing.T) {
+	var cluster machinesettest.Cluster
+	want := []machineset.Result{build(t, machineset.Pool{Name: "w", Autoscaling: &machineset.Autoscaling{Max: 3}}, inOneZone(gcp.Pool{InstanceType: "custom-4-16384"}))}
+	_, err := cluster.Reconcile(want, plan.Options{})
+	require.NoError(t, err)
+	for _, set := range cluster.Objects() {
+		if annotations := set.GetAnnotations(); set.GetKind() == "MachineSet" {
+			const key = "capacity.cluster-autoscaler.kubernetes.io/labels"
+			labels := strings.Split(annotations[key], ",")
+			slices.Reverse(labels)
+			annotations[key], annotations["machine.openshift.io/GPU"] = strings.Join(labels, ","), "0"
+			set.SetAnnotations(annotations)
+			require.NoError(t, cluster.Put(set))
+		}
+	}
+	made, err := cluster.Reconcile(want, plan.Options{})
+	require.NoError(t, err)
+	assert.Empty(t, made.Writes)
 }

@@ -96,14 +96,18 @@ func (b *builder) resourcesPath() *field.Path {
 
 func (b *builder) validateImage() {
 	if own := b.pool.OSImage; own != nil {
-		b.required(b.Platform, "osImage.project", own.Project, projectSyntax)
-		b.required(b.Platform, "osImage.name", own.Name, osImageSyntax)
+		b.validateOwnImage(b.Platform.Child("osImage"), *own)
 	} else {
 		b.required(check.Image, "id", b.image.ID, imageSyntax)
 	}
 	if b.Windows() && gce.IsCoreOSImage(b.image.ID) {
 		b.Errs.Invalid(b.Platform, "osImage", b.image.ID, "is CoreOS; name a Windows Server image, such as family/windows-2022-core of project windows-cloud")
 	}
+}
+
+func (b *builder) validateOwnImage(path *field.Path, image OSImage) {
+	b.required(path, "project", image.Project, projectSyntax)
+	b.required(path, "name", image.Name, osImageSyntax)
 }
 
 func (b *builder) validateNetwork() {

@@ -149,7 +149,7 @@ func TestSeededStoriesGiveTheRecordedPlans(t *testing.T) {
 	for name, events := range map[string][]event{"specs": specEvents, "sizes": sizeEvents} {
 		t.Run(name, func(t *testing.T) {
 			var lines strings.Builder
-			for _, c := range clouds {
+			for _, c := range []cloud{onAWS, onAzure, onOpenStack} {
 				for _, a := range apis {
 					for seed := range uint64(4) {
 						fmt.Fprintf(&lines, "%s/%s/%d%s\n", c.name, a, seed, tell(t, newWorld(t, c, a), events, seed))

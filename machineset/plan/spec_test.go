@@ -185,7 +185,7 @@ func TestFactsAboutASizeComeAndGoWithoutAWrite(t *testing.T) {
 	everywhere(t, func(t *testing.T, w *world) {
 		w.autoscale(0, 3)
 		w.start()
-		w.aws.Cluster.InstanceTypes, w.azure.Cluster.InstanceTypes, w.openStack.Cluster.InstanceTypes = nil, nil, nil
+		w.aws.Cluster.InstanceTypes, w.azure.Cluster.InstanceTypes, w.openStack.Cluster.InstanceTypes, w.gcp.Cluster.InstanceTypes = nil, nil, nil, nil
 		assert.Empty(t, w.steps(w.apply()))
 
 		w.deletePool()
@@ -217,6 +217,7 @@ func TestAzureSubnetsAreNotDealtAgain(t *testing.T) {
 
 func (w *world) newImage() {
 	w.aws.Image.ID, w.azure.Image.Marketplace.Version, w.openStack.Image.Name = "ami-0fedcba9876543210", "2.0.0", "rhcos-next"
+	w.gcp.Image.ID = "projects/example-images/global/images/rhcos-next"
 }
 
 func TestKeepImageLeavesTheImageToItsUpdater(t *testing.T) {

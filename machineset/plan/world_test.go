@@ -3,6 +3,7 @@ package plan_test
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/clusterapi"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/openstack"
 	"github.com/poolwright/poolwright/machineset/plan"
@@ -33,7 +35,8 @@ var (
 	onAWS       = cloud{"AWS", [4]string{"us-east-1a", "us-east-1b", "us-east-1c", "us-east-1d"}, [2]string{"m6i.xlarge", "m6i.2xlarge"}}
 	onAzure     = cloud{"Azure", [4]string{"1", "2", "3", "4"}, [2]string{"Standard_D4as_v5", "Standard_D8as_v5"}}
 	onOpenStack = cloud{"OpenStack", [4]string{"az0", "az1", "az2", "az3"}, [2]string{"m1.xlarge", "m1.2xlarge"}}
-	clouds      = []cloud{onAWS, onAzure, onOpenStack}
+	onGCP       = cloud{"GCP", [4]string{"us-central1-a", "us-central1-b", "us-central1-c", "us-central1-f"}, [2]string{"n2-standard-4", "n2-standard-8"}}
+	clouds      = []cloud{onAWS, onAzure, onOpenStack, onGCP}
 )
 
 func (c cloud) zonesOf(letters string) (zones []string) {
@@ -77,13 +80,14 @@ type world struct {
 	aws          aws.Provider
 	azure        azure.Provider
 	openStack    openstack.Provider
+	gcp          gcp.Provider
 }
 
 func newWorld(t tester, c cloud, a api) *world {
 	return &world{
 		t: t, cloud: c, api: a, cluster: &machinesettest.Cluster{},
 		pool: machinesettest.Pool(), zones: "abc", facts: "abcd", instanceType: c.types[0],
-		aws: machinesettest.AWS(), azure: machinesettest.Azure(), openStack: machinesettest.OpenStack(),
+		aws: machinesettest.AWS(), azure: machinesettest.Azure(), openStack: machinesettest.OpenStack(), gcp: machinesettest.GCP(),
 	}
 }
 
@@ -129,6 +133,16 @@ func (w *world) provider() machineset.Provider {
 		p.Pool.Zones, p.Pool.InstanceType, p.Pool.UserTags, p.Cluster.Zones = zones, w.instanceType, w.tags, nil
 		for _, zone := range facts {
 			p.Cluster.Zones = append(p.Cluster.Zones, azure.Zone{Name: zone})
+		}
+		return p
+	case onGCP:
+		p := w.gcp
+		p.Pool.Zones, p.Pool.InstanceType, p.Cluster.Zones = zones, w.instanceType, nil
+		for _, key := range slices.Sorted(maps.Keys(w.tags)) {
+			p.Pool.UserLabels = append(p.Pool.UserLabels, gcp.Label{Key: key, Value: w.tags[key]})
+		}
+		for _, zone := range facts {
+			p.Cluster.Zones = append(p.Cluster.Zones, gcp.Zone{Name: zone})
 		}
 		return p
 	}
