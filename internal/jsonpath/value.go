@@ -95,6 +95,19 @@ func Spelling(object map[string]any, key string) string {
 	return found
 }
 
+// Numbered returns the path with each item that it chooses by a value given by its
+// place in a document instead, as differences between documents are reported.
+func (p Path) Numbered(document map[string]any) Path {
+	numbered, value := slices.Clone(p), any(document)
+	for i, step := range p {
+		if list, _ := value.([]any); step.InList && step.find(list) >= 0 {
+			numbered[i] = Step{InList: true, Index: step.find(list)}
+		}
+		value = step.get(value)
+	}
+	return numbered
+}
+
 func (s Step) spelling(object map[string]any) string {
 	if s.anyCase {
 		return Spelling(object, s.Key)

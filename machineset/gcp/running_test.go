@@ -322,3 +322,10 @@ func TestTheProvidersCapacityAnnotationsAreNotDrift(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, made.Writes)
 }
+
+func TestUndoingAnotherWritersImageIsTold(t *testing.T) {
+	f := &fleet{t: t, api: machineset.MachineAPI}
+	f.plan(inOneZone(gcp.Pool{}))
+	f.edit(`disks: [{sizeGb: 50}, {` + bootDisk + `-newer, type: pd-ssd}]`)
+	assert.Contains(t, f.plan(inOneZone(gcp.Pool{})).String(), "KeepImage")
+}

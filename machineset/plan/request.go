@@ -119,7 +119,7 @@ func (d domain) osStream() string {
 
 func (ask specRequest) imageField() string {
 	place, _ := ask.Image.Find(ask.built)
-	return place.String()
+	return place.Numbered(ask.built).String()
 }
 
 // liveImage returns nil unless the live image fits where the built spec has its own.

@@ -117,7 +117,7 @@ func (s *specifier) mergeSpec(d domain, ask specRequest, spec machineSpec) machi
 
 	image, _ := ask.Image.Find(ask.built)
 	spec.revertsImage = d.record.ImageDigest != "" && d.record.ImageDigest == spec.record.ImageDigest && slices.ContainsFunc(spec.changed, func(field string) bool {
-		return isWithin(field, image.String())
+		return isWithin(field, image.Numbered(merged).String())
 	})
 	spec.kept = s.noteKept(d, ask, spec.kept)
 	return spec

@@ -75,7 +75,7 @@ func TestUnknownFieldsAreReportedAndSurviveAnEdit(t *testing.T) {
 }
 
 func instanceTypeOf(spec map[string]any) string {
-	for _, key := range []string{"instanceType", "vmSize", "flavor"} {
+	for _, key := range []string{"instanceType", "vmSize", "flavor", "machineType"} {
 		if name, ok := spec[key].(string); ok {
 			return name
 		}

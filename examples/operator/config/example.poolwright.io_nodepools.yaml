@@ -1028,10 +1028,10 @@ spec:
                         - IntelTrustedDomainExtensions
                         type: string
                       dataDisks:
-                        description: DataDisks are blank disks that are created and
-                          deleted with each machine. Each needs a size.
+                        description: DataDisks are created and deleted with each machine.
+                          Each needs a size.
                         items:
-                          description: Disk is a Persistent Disk or a Hyperdisk.
+                          description: DataDisk is a disk beside the boot disk.
                           properties:
                             diskSizeGB:
                               description: DiskSizeGB is in GiB, despite its name.
@@ -1077,6 +1077,21 @@ spec:
                                   type: string
                               required:
                               - kmsKey
+                              type: object
+                            image:
+                              description: |-
+                                Image is what the disk holds at first. Without one it is blank on Cluster API, which
+                                takes none. Machine API's webhook fills in a CoreOS image, so name an empty one there.
+                              properties:
+                                name:
+                                  description: Name is the image's name, or family/NAME
+                                    for the newest image of a family.
+                                  type: string
+                                project:
+                                  type: string
+                              required:
+                              - name
+                              - project
                               type: object
                           type: object
                         maxItems: 127
