@@ -10,6 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"github.com/aws/aws-sdk-go-v2/service/servicequotas"
+
+	"github.com/poolwright/poolwright/internal/cloud"
 )
 
 var (
@@ -72,8 +74,13 @@ func all[Page, Item any](ctx context.Context, pages paginator[Page], itemsOf fun
 	return items, nil
 }
 
+// filter matches the values as text, never as patterns.
 func filter(name string, values ...string) []types.Filter {
-	return []types.Filter{{Name: &name, Values: values}}
+	literals := make([]string, len(values))
+	for i, value := range values {
+		literals[i] = cloud.EscapeEC2Filter(value)
+	}
+	return []types.Filter{{Name: &name, Values: literals}}
 }
 
 // matching lists what has one of the values. Unlike a list of IDs, a filter does

@@ -13,10 +13,10 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 )
 
-// Cluster returns cluster with what EC2 knows filled in: the region's zones and
-// what each offers, the instance types, the zone of each host, and the zone and
-// visibility of each subnet that has an ID. Other fields are copied by
-// assignment. One call serves all of a cluster's pools.
+// Cluster returns cluster with what EC2 knows filled in: the region's zones, what
+// each offers and which are unavailable, the instance types, the zone of each host,
+// and the zone and visibility of each subnet that has an ID. Other fields are copied
+// by assignment. One call serves all of a cluster's pools.
 //
 // Edge zones are listed even if the account has not opted in to them; their
 // offerings are then not known. An empty Region becomes the Client's, and any
@@ -36,7 +36,7 @@ func (c Client) Cluster(ctx context.Context, cluster aws.Cluster) (aws.Cluster, 
 	if cluster.Hosts, err = c.hosts(ctx, cluster.Hosts); err != nil {
 		return aws.Cluster{}, fmt.Errorf("reading dedicated hosts in %s: %w", region, err)
 	}
-	if cluster.Zones, err = c.zones(ctx); err != nil {
+	if cluster.Zones, cluster.UnavailableZones, err = c.zones(ctx); err != nil {
 		return aws.Cluster{}, fmt.Errorf("reading the zones of %s: %w", region, err)
 	}
 	if cluster.InstanceTypes, err = c.InstanceTypes(ctx); err != nil {
@@ -45,33 +45,34 @@ func (c Client) Cluster(ctx context.Context, cluster aws.Cluster) (aws.Cluster, 
 	return cluster, nil
 }
 
-func (c Client) zones(ctx context.Context) ([]aws.Zone, error) {
+func (c Client) zones(ctx context.Context) (zones []aws.Zone, unavailable []string, err error) {
 	reply, err := c.EC2.DescribeAvailabilityZones(ctx, &ec2.DescribeAvailabilityZonesInput{AllAvailabilityZones: new(true)})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	offered, err := c.offerings(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var zones []aws.Zone
 	for _, found := range reply.AvailabilityZones {
-		// An impaired zone stays, or an outage would move machines. These two take no new ones.
-		if found.State == types.AvailabilityZoneStateUnavailable || found.State == types.AvailabilityZoneStateConstrained {
-			continue
-		}
 		name := sdk.ToString(found.ZoneName)
 		zone := aws.Zone{Name: name, Type: cmp.Or(aws.ZoneType(sdk.ToString(found.ZoneType)), aws.AvailabilityZone), InstanceTypes: offered[name]}
 		if zone.IsEdge() {
 			zone.Group, zone.Parent = sdk.ToString(found.GroupName), sdk.ToString(found.ParentZoneName)
 		}
 		// A kind of zone that is not known would pass for an ordinary one.
-		if name != "" && (zone.IsEdge() || zone.Type == aws.AvailabilityZone) {
-			zones = append(zones, zone)
+		if name == "" || !zone.IsEdge() && zone.Type != aws.AvailabilityZone {
+			continue
+		}
+		zones = append(zones, zone)
+		// An impaired zone may still start machines.
+		if found.State == types.AvailabilityZoneStateUnavailable || found.State == types.AvailabilityZoneStateConstrained {
+			unavailable = append(unavailable, name)
 		}
 	}
 	slices.SortFunc(zones, func(a, b aws.Zone) int { return cmp.Compare(a.Name, b.Name) })
-	return zones, nil
+	slices.Sort(unavailable)
+	return zones, unavailable, nil
 }
 
 // offerings returns each zone's instance types, sorted.

@@ -94,7 +94,9 @@ func TestClusterCompletesTheFacts(t *testing.T) {
 			{Name: "us-east-1-wl1-bos-wlz-1", Type: aws.WavelengthZone, Group: "group", Parent: "us-east-1a"},
 			{Name: "us-east-1a", Type: aws.AvailabilityZone, InstanceTypes: []string{"g5g.16xlarge", "m5.xlarge"}},
 			{Name: "us-east-1b", Type: aws.AvailabilityZone, InstanceTypes: []string{"m5.xlarge"}},
+			{Name: "us-east-1c", Type: aws.AvailabilityZone},
 		},
+		UnavailableZones: []string{"us-east-1c"},
 		Subnets: []aws.Subnet{
 			{ID: "subnet-nat", Zone: "us-east-1a", Roles: []aws.SubnetRole{aws.ClusterNode}},
 			{ID: "subnet-main", Zone: "us-east-1a", Public: true},
@@ -213,4 +215,10 @@ func TestZeroValuesAreRefusedWithNoCall(t *testing.T) {
 	assert.Empty(t, ids)
 	_, err = awsclient.AMIs([]machineset.Object{nil})
 	assert.ErrorContains(t, err, "index 0: the object is nil")
+}
+
+func TestAnIDIsNeverAPattern(t *testing.T) {
+	owners, err := connect(t, region()).AMIOwners(t.Context(), []string{"ami-*", "ami-?", `ami-\`, "ami-2"})
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"ami-2": "123"}, owners)
 }

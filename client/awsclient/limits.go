@@ -1,6 +1,7 @@
 package awsclient
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,8 @@ import (
 // sorted by name. It asks for those alone, as Service Quotas allows few calls a second.
 //
 // A limit is the account's applied value, or else AWS's default and marked so.
-// Usage is counted from EC2's lists. A quota is Unknown, with the reason, if a
+// Usage is counted from EC2's lists, with what other services manage and without what
+// other accounts share. A quota is Unknown, with the reason, if a
 // call that it needs is denied or AWS gives no value; one that the region does
 // not have is left out. Any other failure is an error.
 func (c Client) Limits(ctx context.Context, demand []quota.Need) ([]quota.Limit, error) {
@@ -36,8 +38,10 @@ func (c Client) Limits(ctx context.Context, demand []quota.Need) ([]quota.Limit,
 		return nil, fmt.Errorf("Client.Quotas is in region %q but Client.EC2 in %q; configure both for the cluster's", limitsIn, usageIn)
 	}
 	var limits []quota.Limit
+	var owner account
 	for _, name := range quotasOf(demand) {
-		limit, err := c.limit(ctx, name)
+		limit, appliedTo, err := c.limit(ctx, name)
+		owner = cmp.Or(owner, appliedTo)
 		if isNoSuchQuota(err) {
 			continue
 		}
@@ -47,7 +51,10 @@ func (c Client) Limits(ctx context.Context, demand []quota.Need) ([]quota.Limit,
 		limits = append(limits, limit)
 	}
 
-	usage := newUsage(ctx, c, slices.ContainsFunc(limits, func(limit quota.Limit) bool { return limit.Quota == awsquota.SpotP5 }))
+	if owner == "" && len(limits) > 0 {
+		owner = c.accountOfCredentials(ctx)
+	}
+	usage := newUsage(ctx, c, owner, slices.ContainsFunc(limits, func(limit quota.Limit) bool { return limit.Quota == awsquota.SpotP5 }))
 	for i := range limits {
 		limit := &limits[i]
 		if limit.Unknown != "" {
@@ -75,18 +82,18 @@ func quotasOf(demand []quota.Need) []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
-func (c Client) limit(ctx context.Context, name string) (quota.Limit, error) {
+func (c Client) limit(ctx context.Context, name string) (quota.Limit, account, error) {
 	limit := quota.Limit{Quota: quota.Name(name)}
 	value, isDefault, err := c.appliedOrDefault(ctx, name)
 	if err != nil {
-		return limit, err
+		return limit, "", err
 	}
 	if value == nil || value.Value == nil || !(*value.Value >= 0) {
 		limit.Unknown = "Service Quotas gave no value"
 		if value != nil && value.ErrorReason != nil {
 			limit.Unknown += fmt.Sprintf(" (%s: %s)", value.ErrorReason.ErrorCode, aws.ToString(value.ErrorReason.ErrorMessage))
 		}
-		return limit, nil
+		return limit, "", nil
 	}
 	most := *value.Value
 	if awsquota.Describe(name).Kind == awsquota.VolumeStorage {
@@ -95,7 +102,7 @@ func (c Client) limit(ctx context.Context, name string) (quota.Limit, error) {
 	if limit.Max, limit.Default = quota.Unlimited, isDefault; most < math.MaxInt64 {
 		limit.Max = int64(most)
 	}
-	return limit, nil
+	return limit, accountOfARN(aws.ToString(value.QuotaArn)), nil
 }
 
 func (c Client) appliedOrDefault(ctx context.Context, name string) (value *types.ServiceQuota, isDefault bool, err error) {

@@ -37,7 +37,7 @@ func busyAccount() *fakeaws.Account {
 		return fmt.Sprintf(`<instancesSet><item><instanceType>%s</instanceType><instanceState><name>%s</name></instanceState>%s</item></instancesSet>`, name, state, more)
 	}
 	reservation := func(state, kind string) string {
-		return fmt.Sprintf(`<instanceType>g5.xlarge</instanceType><state>%s</state><reservationType>%s</reservationType><totalInstanceCount>3</totalInstanceCount><availableInstanceCount>2</availableInstanceCount>`, state, kind)
+		return fmt.Sprintf(`<capacityReservationId>cr-%[1]s-%[2]s</capacityReservationId><instanceType>g5.xlarge</instanceType><state>%[1]s</state><reservationType>%[2]s</reservationType><totalInstanceCount>3</totalInstanceCount><availableInstanceCount>2</availableInstanceCount>`, state, kind)
 	}
 	request := func(name, state, more string) string {
 		return fmt.Sprintf(`<state>%s</state><launchSpecification><instanceType>%s</instanceType></launchSpecification>%s`, state, name, more)
@@ -59,7 +59,7 @@ func busyAccount() *fakeaws.Account {
 				instance("m5.xlarge", "pending", ""), instance("m5.xlarge", "stopping", ""), instance("m5.xlarge", "stopped", ""), instance("m5.xlarge", "terminated", ""),
 				instance("m5.xlarge", "running", `<placement><tenancy>host</tenancy></placement>`),
 				instance("m5.xlarge", "running", `<instanceId>i-spot</instanceId><instanceLifecycle>spot</instanceLifecycle>`),
-				instance("g5.xlarge", "running", `<capacityReservationId>cr-1</capacityReservationId>`),
+				instance("g5.xlarge", "running", `<capacityReservationId>cr-active-default</capacityReservationId>`),
 				instance("g5.xlarge", "running", `<instanceLifecycle>capacity-block</instanceLifecycle>`),
 			},
 			"DescribeCapacityReservations": {reservation("active", "default"), reservation("pending", "default"), reservation("expired", "default"), reservation("active", "capacity-block")},
@@ -84,7 +84,7 @@ var busyLimits = []quota.Limit{
 	{Quota: standard, Max: 640, InUse: 2 * 4},
 	{Quota: standardSpot, Max: 64, InUse: 3 * 4},
 	{Quota: pSpot, Max: 0, InUse: 192, Default: true},
-	{Quota: gpu, Max: 0, InUse: (1 + 2 + 3) * 4},
+	{Quota: gpu, Max: 0, InUse: (3 + 3) * 4},
 	{Quota: gateways, Max: 5, InUse: 2, Default: true},
 	{Quota: groups, Max: 2500, InUse: 4, Default: true},
 	{Quota: vpcs, Max: 5, InUse: 3, Default: true},

@@ -18,12 +18,13 @@ import (
 type usage struct {
 	ctx    context.Context
 	client Client
+	owner  account
 
 	onDemand, spot func() (vCPUs, error)
 	storage        func() (map[string]int64, error)
 }
 
-func newUsage(ctx context.Context, c Client, ownP5 bool) usage {
+func newUsage(ctx context.Context, c Client, owner account, ownP5 bool) usage {
 	running := sync.OnceValues(func() ([]types.Instance, error) { return c.runningInstances(ctx) })
 	count := func(market quota.Market, list func(context.Context, []types.Instance) (map[string]int64, error)) func() (vCPUs, error) {
 		return sync.OnceValues(func() (vCPUs, error) {
@@ -39,10 +40,12 @@ func newUsage(ctx context.Context, c Client, ownP5 bool) usage {
 		})
 	}
 	return usage{
-		ctx: ctx, client: c,
-		onDemand: count(quota.OnDemand, c.onDemandInstances),
-		spot:     count(quota.Spot, c.spotInstances),
-		storage:  sync.OnceValues(func() (map[string]int64, error) { return c.storage(ctx) }),
+		ctx: ctx, client: c, owner: owner,
+		onDemand: count(quota.OnDemand, func(ctx context.Context, running []types.Instance) (map[string]int64, error) {
+			return c.onDemandInstances(ctx, owner, running)
+		}),
+		spot:    count(quota.Spot, c.spotInstances),
+		storage: sync.OnceValues(func() (map[string]int64, error) { return c.storage(ctx) }),
 	}
 }
 
@@ -62,13 +65,14 @@ func (u usage) fill(limit *quota.Limit) error {
 		limit.InUse = used[name]
 		return err
 	default:
-		return u.client.fillNetwork(u.ctx, limit)
+		return u.client.fillNetwork(u.ctx, u.owner, limit)
 	}
 }
 
 // storage returns GiB by quota.
 func (c Client) storage(ctx context.Context) (map[string]int64, error) {
-	volumes, err := all(ctx, ec2.NewDescribeVolumesPaginator(c.EC2, &ec2.DescribeVolumesInput{MaxResults: new(int32(volumePageSize))}),
+	input := &ec2.DescribeVolumesInput{IncludeManagedResources: new(true), MaxResults: new(int32(volumePageSize))}
+	volumes, err := all(ctx, ec2.NewDescribeVolumesPaginator(c.EC2, input),
 		func(page *ec2.DescribeVolumesOutput) []types.Volume { return page.Volumes })
 	used := map[string]int64{}
 	for _, volume := range volumes {
@@ -79,18 +83,21 @@ func (c Client) storage(ctx context.Context) (map[string]int64, error) {
 	return used, err
 }
 
-func (c Client) fillNetwork(ctx context.Context, limit *quota.Limit) (err error) {
+func (c Client) fillNetwork(ctx context.Context, owner account, limit *quota.Limit) (err error) {
 	size := new(int32(pageSize))
 	switch limit.Quota {
 	case awsquota.VPCs:
-		limit.InUse, err = length(all(ctx, ec2.NewDescribeVpcsPaginator(c.EC2, &ec2.DescribeVpcsInput{MaxResults: size}),
-			func(page *ec2.DescribeVpcsOutput) []types.Vpc { return page.Vpcs }))
+		limit.InUse, err = countOwned(ctx, owner, ec2.NewDescribeVpcsPaginator(c.EC2, &ec2.DescribeVpcsInput{MaxResults: size}),
+			func(page *ec2.DescribeVpcsOutput) []types.Vpc { return page.Vpcs },
+			func(item types.Vpc) *string { return item.OwnerId })
 	case awsquota.InternetGateways:
-		limit.InUse, err = length(all(ctx, ec2.NewDescribeInternetGatewaysPaginator(c.EC2, &ec2.DescribeInternetGatewaysInput{MaxResults: size}),
-			func(page *ec2.DescribeInternetGatewaysOutput) []types.InternetGateway { return page.InternetGateways }))
+		limit.InUse, err = countOwned(ctx, owner, ec2.NewDescribeInternetGatewaysPaginator(c.EC2, &ec2.DescribeInternetGatewaysInput{MaxResults: size}),
+			func(page *ec2.DescribeInternetGatewaysOutput) []types.InternetGateway { return page.InternetGateways },
+			func(item types.InternetGateway) *string { return item.OwnerId })
 	case awsquota.SecurityGroups:
-		limit.InUse, err = length(all(ctx, ec2.NewDescribeSecurityGroupsPaginator(c.EC2, &ec2.DescribeSecurityGroupsInput{MaxResults: size}),
-			func(page *ec2.DescribeSecurityGroupsOutput) []types.SecurityGroup { return page.SecurityGroups }))
+		limit.InUse, err = countOwned(ctx, owner, ec2.NewDescribeSecurityGroupsPaginator(c.EC2, &ec2.DescribeSecurityGroupsInput{MaxResults: size}),
+			func(page *ec2.DescribeSecurityGroupsOutput) []types.SecurityGroup { return page.SecurityGroups },
+			func(item types.SecurityGroup) *string { return item.OwnerId })
 	case awsquota.ElasticIPs:
 		limit.InUse, err = c.elasticIPs(ctx)
 	case awsquota.NATGateways:
@@ -99,9 +106,8 @@ func (c Client) fillNetwork(ctx context.Context, limit *quota.Limit) (err error)
 	return err
 }
 
-func length[Item any](items []Item, err error) (int64, error) { return int64(len(items)), err }
-
-// elasticIPs leaves out addresses from the account's own pools, and carriers'.
+// elasticIPs leaves out addresses from the account's own pools, carriers' and Application Load
+// Balancers'. Other services' addresses are not known to be free, so they count.
 func (c Client) elasticIPs(ctx context.Context) (int64, error) {
 	reply, err := c.EC2.DescribeAddresses(ctx, &ec2.DescribeAddressesInput{})
 	if err != nil {
@@ -109,7 +115,7 @@ func (c Client) elasticIPs(ctx context.Context) (int64, error) {
 	}
 	return int64(len(slices.DeleteFunc(reply.Addresses, func(address types.Address) bool {
 		pool := aws.ToString(address.PublicIpv4Pool)
-		return pool != "" && pool != "amazon" || aws.ToString(address.CarrierIp) != ""
+		return pool != "" && pool != "amazon" || aws.ToString(address.CarrierIp) != "" || address.ServiceManaged == types.ServiceManagedAlb
 	}))), nil
 }
 

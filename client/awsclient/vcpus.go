@@ -23,7 +23,9 @@ type vCPUs struct {
 
 // runningInstances are the only ones that count: pending, stopping and stopped ones do not.
 func (c Client) runningInstances(ctx context.Context) ([]types.Instance, error) {
-	input := &ec2.DescribeInstancesInput{Filters: filter("instance-state-name", string(types.InstanceStateNameRunning)), MaxResults: new(int32(pageSize))}
+	input := &ec2.DescribeInstancesInput{
+		Filters: filter("instance-state-name", string(types.InstanceStateNameRunning)), IncludeManagedResources: new(true), MaxResults: new(int32(pageSize)),
+	}
 	return all(ctx, ec2.NewDescribeInstancesPaginator(c.EC2, input), func(page *ec2.DescribeInstancesOutput) (instances []types.Instance) {
 		for _, reservation := range page.Reservations {
 			instances = append(instances, reservation.Instances...)
@@ -32,41 +34,42 @@ func (c Client) runningInstances(ctx context.Context) ([]types.Instance, error) 
 	})
 }
 
-// onDemandInstances counts by type, with the idle part of capacity reservations.
-func (c Client) onDemandInstances(ctx context.Context, running []types.Instance) (map[string]int64, error) {
-	byType := map[string]int64{}
-	for _, instance := range running {
-		onHost := instance.Placement != nil && instance.Placement.Tenancy == types.TenancyHost
-		lifecycle := instance.InstanceLifecycle
-		if !onHost && (lifecycle == "" || lifecycle == types.InstanceLifecycleTypeInterruptibleCapacityReservation) {
-			byType[string(instance.InstanceType)]++
-		}
-	}
+// onDemandInstances counts by type. A capacity reservation counts whole against its
+// owner, whoever fills it, and the instances in it do not count again.
+func (c Client) onDemandInstances(ctx context.Context, owner account, running []types.Instance) (map[string]int64, error) {
 	input := &ec2.DescribeCapacityReservationsInput{MaxResults: new(int32(pageSize))}
 	reservations, err := all(ctx, ec2.NewDescribeCapacityReservationsPaginator(c.EC2, input),
 		func(page *ec2.DescribeCapacityReservationsOutput) []types.CapacityReservation {
 			return page.CapacityReservations
 		})
+	byType, holding := map[string]int64{}, map[string]bool{}
 	for _, reservation := range reservations {
-		if idle := idleInstances(reservation); idle > 0 {
-			byType[aws.ToString(reservation.InstanceType)] += int64(idle)
+		if !holdsQuota(reservation) {
+			continue
+		}
+		holding[aws.ToString(reservation.CapacityReservationId)] = true
+		if owner.owns(reservation.OwnerId) {
+			byType[aws.ToString(reservation.InstanceType)] += int64(aws.ToInt32(reservation.TotalInstanceCount))
+		}
+	}
+	for _, instance := range running {
+		reserved := instance.CapacityReservationId != nil && holding[*instance.CapacityReservationId]
+		onHost := instance.Placement != nil && instance.Placement.Tenancy == types.TenancyHost
+		lifecycle := instance.InstanceLifecycle
+		if !reserved && !onHost && (lifecycle == "" || lifecycle == types.InstanceLifecycleTypeInterruptibleCapacityReservation) {
+			byType[string(instance.InstanceType)]++
 		}
 	}
 	return byType, err
 }
 
-func idleInstances(reservation types.CapacityReservation) int32 {
-	if reservation.ReservationType == types.CapacityReservationTypeCapacityBlock {
-		return 0
-	}
+func holdsQuota(reservation types.CapacityReservation) bool {
 	switch reservation.State {
-	case types.CapacityReservationStateActive:
-		return aws.ToInt32(reservation.AvailableInstanceCount)
-	case types.CapacityReservationStatePending, types.CapacityReservationStateAssessing,
+	case types.CapacityReservationStateActive, types.CapacityReservationStatePending, types.CapacityReservationStateAssessing,
 		types.CapacityReservationStateScheduled, types.CapacityReservationStateDelayed:
-		return aws.ToInt32(reservation.TotalInstanceCount)
+		return reservation.ReservationType != types.CapacityReservationTypeCapacityBlock
 	}
-	return 0
+	return false
 }
 
 // spotInstances counts by type. A request counts until it closes, even with no instance.

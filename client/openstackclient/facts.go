@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/gophercloud/gophercloud/v2"
@@ -31,11 +32,11 @@ func (c Client) InstanceTypes(ctx context.Context) ([]machineset.InstanceType, e
 }
 
 // Cluster returns cluster with what only the cloud knows filled in: the flavors,
-// the available compute and volume zones, and the network of a Port that has
-// two subnets and names none. Other fields are copied by assignment. One call
-// serves all of a cluster's pools.
+// the compute and volume zones, which of those are disabled, and the network of a
+// Port that has two subnets and names none. Other fields are copied by assignment.
+// One call serves all of a cluster's pools.
 //
-// Zones only let a build refuse a misspelt one. So they stay as they were if the
+// A build can do without zones. So they stay as they were if the
 // Client lacks their service, or may not list them.
 func (c Client) Cluster(ctx context.Context, cluster openstack.Cluster) (openstack.Cluster, error) {
 	var err error
@@ -46,10 +47,10 @@ func (c Client) Cluster(ctx context.Context, cluster openstack.Cluster) (opensta
 	if err != nil {
 		return openstack.Cluster{}, err
 	}
-	if cluster.Zones, err = zones(ctx, nova, cluster.Zones); err != nil {
+	if err := readZones(ctx, nova, &cluster.Zones, &cluster.UnavailableZones); err != nil {
 		return openstack.Cluster{}, fmt.Errorf("listing compute zones: %w", err)
 	}
-	if cluster.VolumeZones, err = zones(ctx, c.BlockStorage, cluster.VolumeZones); err != nil {
+	if err := readZones(ctx, c.BlockStorage, &cluster.VolumeZones, &cluster.UnavailableVolumeZones); err != nil {
 		return openstack.Cluster{}, fmt.Errorf("listing volume zones: %w", err)
 	}
 	if port := cluster.Port; port != nil && len(port.FixedIPs) > 1 && port.Network == (servergroup.Filter{}) {
@@ -61,8 +62,8 @@ func (c Client) Cluster(ctx context.Context, cluster openstack.Cluster) (opensta
 	return cluster, nil
 }
 
-// zones serves Nova and Cinder, which answer alike.
-func zones(ctx context.Context, service *gophercloud.ServiceClient, fallback []string) ([]string, error) {
+// readZones serves Nova and Cinder, which answer alike. It changes nothing if the zones cannot be listed.
+func readZones(ctx context.Context, service *gophercloud.ServiceClient, zones, unavailable *[]string) error {
 	var reply struct {
 		Zones []struct {
 			Name  string `json:"zoneName"`
@@ -76,16 +77,21 @@ func zones(ctx context.Context, service *gophercloud.ServiceClient, fallback []s
 		err = classify(get(ctx, service, "os-availability-zone", &reply))
 	}
 	if isUnavailable(err) {
-		return fallback, nil
+		return nil
+	} else if err != nil {
+		return err
 	}
-	var names []string
+	available := map[string]bool{}
 	for _, zone := range reply.Zones {
-		if zone.State.Available {
-			names = append(names, zone.Name)
+		available[zone.Name] = available[zone.Name] || zone.State.Available
+	}
+	*zones, *unavailable = slices.Sorted(maps.Keys(available)), nil
+	for _, name := range *zones {
+		if !available[name] {
+			*unavailable = append(*unavailable, name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names), err
+	return nil
 }
 
 // networkOf returns the one network that all the subnets are on.

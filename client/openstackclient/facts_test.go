@@ -26,7 +26,7 @@ func factsCloud(t *testing.T, changes canned) openstackclient.Client {
 		"/flavors/detail?marker=1": named["/flavors/detail?marker=1"],
 		novaZones: `{"availabilityZoneInfo": [{"zoneName": "az2", "zoneState": {"available": true}, "hosts": null},
 			{"zoneName": "down", "zoneState": {"available": false}}, {"zoneName": "az1", "zoneState": {"available": true}}]}`,
-		cinderZones:         `{"availabilityZoneInfo": [{"zoneName": "nova", "zoneState": {"available": true}}]}`,
+		cinderZones:         `{"availabilityZoneInfo": [{"zoneName": "nova", "zoneState": {"available": true}}, {"zoneName": "old", "zoneState": {"available": false}}]}`,
 		"/subnets?name=v6":  `{"subnets": [{"id": "s6", "name": "v6", "network_id": "n1"}]}`,
 		"/subnets?id=s6":    `{"subnets": [{"id": "s6", "name": "v6", "network_id": "n1"}]}`,
 		"/subnets?id=s4":    `{"subnets": [{"id": "s4", "name": "v4", "network_id": "n1"}]}`,
@@ -63,11 +63,13 @@ func TestCluster(t *testing.T) {
 		cluster, err := factsCloud(t, nil).Cluster(t.Context(), given)
 		require.NoError(t, err)
 		assert.Equal(t, openstack.Cluster{
-			InfraID:       "prod",
-			Zones:         []string{"az1", "az2"},
-			VolumeZones:   []string{"nova"},
-			InstanceTypes: []machineset.InstanceType{{ID: "2", Name: "one", VCPUs: 8, MemoryMiB: 16384}, {ID: "1", Name: "small", VCPUs: 1, MemoryMiB: 2048}},
-			Port:          &openstack.Port{Network: servergroup.Filter{ID: "n1"}, FixedIPs: []openstack.FixedIP{{Subnet: v4}, {Subnet: v6}}},
+			InfraID:                "prod",
+			Zones:                  []string{"az1", "az2", "down"},
+			UnavailableZones:       []string{"down"},
+			UnavailableVolumeZones: []string{"old"},
+			VolumeZones:            []string{"nova", "old"},
+			InstanceTypes:          []machineset.InstanceType{{ID: "2", Name: "one", VCPUs: 8, MemoryMiB: 16384}, {ID: "1", Name: "small", VCPUs: 1, MemoryMiB: 2048}},
+			Port:                   &openstack.Port{Network: servergroup.Filter{ID: "n1"}, FixedIPs: []openstack.FixedIP{{Subnet: v4}, {Subnet: v6}}},
 		}, cluster)
 		assert.Equal(t, withSubnets(v4, v6), given)
 	})

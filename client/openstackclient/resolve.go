@@ -3,6 +3,7 @@ package openstackclient
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/gophercloud/gophercloud/v2/openstack/compute/v2/flavors"
 	"github.com/gophercloud/gophercloud/v2/openstack/image/v2/images"
@@ -73,6 +74,9 @@ func (c Client) flavors(ctx context.Context) ([]flavors.Flavor, error) {
 func (c Client) images(ctx context.Context, name string) ([]images.Image, error) {
 	if err := need(c.Image, "Image"); err != nil {
 		return nil, err
+	}
+	if strings.Contains(name, ":") {
+		name = "eq:" + name // Glance reads what comes before the first colon as an operator
 	}
 	return all(ctx, images.List(c.Image, images.ListOpts{Name: name}), images.ExtractImages)
 }

@@ -42,15 +42,16 @@ var named = canned{
 	"/os-server-groups?offset=3": `{"server_groups": []}`,
 	"/flavors/detail": `{"flavors": [{"id": "1", "name": "small", "vcpus": 1, "ram": 2048, "swap": ""}],
 		"flavors_links": [{"rel": "next", "href": "HOST/flavors/detail?marker=1"}]}`,
-	"/flavors/detail?marker=1":   `{"flavors": [{"id": "2", "name": "one", "vcpus": 8, "ram": 16384, "swap": ""}]}`,
-	"/images?name=one":           `{"images": [{"id": "i1", "name": "ONE"}], "next": "/images?marker=i1&name=one"}`,
-	"/images?marker=i1&name=one": `{"images": [{"id": "i2", "name": "one"}]}`,
-	"/images?name=a%26b":         `{"images": []}`,
-	"/networks?name=one":         `{"networks": [{"id": "n1", "name": "one"}]}`,
-	"/networks?name=dup":         `{"networks": [{"id": "n2", "name": "dup"}], "networks_links": [{"rel": "next", "href": "HOST/networks?marker=n2"}]}`,
-	"/networks?marker=n2":        `{"networks": [{"id": "n3", "name": "dup"}]}`,
-	"/networks?name=secret":      "403",
-	"/subnets?name=one":          `{"subnets": [{"id": "s1", "name": "one", "network_id": "n1"}]}`,
+	"/flavors/detail?marker=1":    `{"flavors": [{"id": "2", "name": "one", "vcpus": 8, "ram": 16384, "swap": ""}]}`,
+	"/images?name=one":            `{"images": [{"id": "i1", "name": "ONE"}], "next": "/images?marker=i1&name=one"}`,
+	"/images?marker=i1&name=one":  `{"images": [{"id": "i2", "name": "one"}]}`,
+	"/images?name=a%26b":          `{"images": []}`,
+	"/images?name=eq%3Ain%3A4.20": `{"images": [{"id": "i3", "name": "in:4.20"}]}`,
+	"/networks?name=one":          `{"networks": [{"id": "n1", "name": "one"}]}`,
+	"/networks?name=dup":          `{"networks": [{"id": "n2", "name": "dup"}], "networks_links": [{"rel": "next", "href": "HOST/networks?marker=n2"}]}`,
+	"/networks?marker=n2":         `{"networks": [{"id": "n3", "name": "dup"}]}`,
+	"/networks?name=secret":       "403",
+	"/subnets?name=one":           `{"subnets": [{"id": "s1", "name": "one", "network_id": "n1"}]}`,
 
 	"/security-groups?name=one&project_id=demo": `{"security_groups": [{"id": "sg1", "name": "one"}]}`,
 }
@@ -87,6 +88,9 @@ func TestResolve(t *testing.T) {
 	t.Run("an unknown name is no match", func(t *testing.T) {
 		_, err := client.Resolve(t.Context(), servergroup.KindImage, servergroup.Filter{Name: "a&b"})
 		assert.ErrorIs(t, err, servergroup.ErrNoMatch)
+		id, err := client.Resolve(t.Context(), servergroup.KindImage, servergroup.Filter{Name: "in:4.20"})
+		assert.NoError(t, err)
+		assert.Equal(t, "i3", id)
 	})
 
 	t.Run("a refusal is not a miss", func(t *testing.T) {

@@ -2,6 +2,7 @@ package cloud
 
 import (
 	"slices"
+	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 
@@ -132,3 +133,8 @@ var awsTemplateTable = canonical.Table{
 		"instanceMetadataOptions.instanceMetadataTags":    "disabled",
 	},
 }
+
+var ec2FilterEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`)
+
+// EscapeEC2Filter keeps a filter's value as text, where EC2 would read a pattern.
+func EscapeEC2Filter(value string) string { return ec2FilterEscaper.Replace(value) }

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,6 +22,8 @@ type Account struct {
 	// Lists holds the XML inside each item, by EC2 action. An item passes a filter
 	// if one of its elements has one of the values.
 	Lists map[string][]string
+	// Managed holds the items that are listed only with IncludeManagedResources.
+	Managed map[string][]string
 	// Applied and Defaults hold the JSON of quotas, by service/code.
 	Applied, Defaults map[string]string
 	// Errors holds the code with which an action fails.
@@ -113,6 +116,9 @@ func (a *Account) serveEC2(w http.ResponseWriter, r *http.Request) {
 		a.EC2.ServeHTTP(w, again)
 		return
 	}
+	if r.FormValue("IncludeManagedResources") == "true" {
+		items = slices.Concat(items, a.Managed[action])
+	}
 	items, next := filtered(items, r.Form), ""
 	if action != "DescribeAddresses" && action != "DescribeAvailabilityZones" {
 		items, next = page(items, r.FormValue("NextToken"))
@@ -130,12 +136,19 @@ func filtered(items []string, form url.Values) []string {
 	}
 	return slices.DeleteFunc(slices.Clone(items), func(item string) bool {
 		for key, values := range form {
-			if strings.HasPrefix(key, "Filter.1.Value.") && strings.Contains(item, ">"+values[0]+"<") {
+			if strings.HasPrefix(key, "Filter.1.Value.") && pattern(values[0]).MatchString(item) {
 				return false
 			}
 		}
 		return true
 	})
+}
+
+var wildcards = strings.NewReplacer(`\\\\`, `\\`, `\\\*`, `\*`, `\\\?`, `\?`, `\*`, `[^<]*`, `\?`, `[^<]`)
+
+// pattern finds an element whose text matches a filter's value, in which \ escapes * and ?.
+func pattern(value string) *regexp.Regexp {
+	return regexp.MustCompile(">" + wildcards.Replace(regexp.QuoteMeta(value)) + "<")
 }
 
 // page is as short as AWS may make it: the first is empty, and the others have one item.

@@ -41,11 +41,15 @@ func (b *Builder) RestrictZone(zone string, problem *field.Error) bool {
 	if !b.Tolerate(problem) {
 		return false
 	}
+	b.restrictZone(zone, problem.Error())
+	return true
+}
+
+func (b *Builder) restrictZone(zone, why string) {
 	if b.zoneRestrictions == nil {
 		b.zoneRestrictions = map[string]string{}
 	}
-	b.zoneRestrictions[zone] = cmp.Or(b.zoneRestrictions[zone], problem.Error())
-	return true
+	b.zoneRestrictions[zone] = cmp.Or(b.zoneRestrictions[zone], why)
 }
 
 // Tolerate is Restrict for a caller that knows which placements are meant, and

@@ -50,3 +50,20 @@ func (b *Builder) Unknown(name string, i int, item string, known []string) *fiel
 	}
 	return field.NotSupported(b.Platform.Child(name).Index(i), item, slices.Sorted(slices.Values(known)))
 }
+
+// Unavailable restricts those of the pool's zones that take no new machines for
+// now. That is no mistake of the pool's, so even a new one gets only a warning.
+func (b *Builder) Unavailable(zones, unavailable []string) {
+	for _, zone := range zones {
+		if slices.Contains(unavailable, zone) {
+			b.restrictZone(zone, b.WarnUnavailable(b.Platform.Child("zones"), zone))
+		}
+	}
+}
+
+// WarnUnavailable gives the warning of Unavailable, and returns it for a placement's Restriction.
+func (b *Builder) WarnUnavailable(path *field.Path, zone string) string {
+	message := "zone " + zone + " is unavailable for now; wait for it, or choose other zones"
+	b.Warn(path, message)
+	return path.String() + ": " + message
+}

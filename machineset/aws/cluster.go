@@ -17,6 +17,9 @@ type Cluster struct {
 
 	// Zones are the region's zones, edge zones included, in any order.
 	Zones []Zone
+	// UnavailableZones names those of Zones that EC2 calls constrained or unavailable. A
+	// pool does not choose one unasked. A set in one has a warning and a Restriction.
+	UnavailableZones []string
 	// Subnets limits machines to these. Without any, each zone is taken to have
 	// the subnet that the installer makes.
 	Subnets []Subnet

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/learn"
 	"github.com/poolwright/poolwright/internal/providerspec"
 	"github.com/poolwright/poolwright/internal/refusal"
@@ -207,7 +208,7 @@ func filteredName(reference machinev1beta1.AWSResourceReference) string {
 	if len(filters) != 1 || filters[0].Name != "tag:Name" || len(filters[0].Values) != 1 {
 		return ""
 	}
-	if name := filterUnescaper.Replace(filters[0].Values[0]); filterEscaper.Replace(name) == filters[0].Values[0] {
+	if name := filterUnescaper.Replace(filters[0].Values[0]); cloud.EscapeEC2Filter(name) == filters[0].Values[0] {
 		return name
 	}
 	return ""

@@ -183,3 +183,20 @@ func TestAReservedPoolDoesNotSpreadWhenTheFactsGainAZone(t *testing.T) {
 	result := fieldtest.Tolerated(t, worker, provider(aws.Pool{CapacityReservation: &aws.CapacityReservation{ID: reservation}}), running, inPool+"zones")
 	assert.Equal(t, zonesOf(result), fieldtest.Restricted(result))
 }
+
+func TestAnUnavailableZoneIsRestrictedButNoError(t *testing.T) {
+	p := provider(aws.Pool{})
+	p.Cluster.Zones, p.Cluster.UnavailableZones = []aws.Zone{{Name: zoneA}, {Name: zoneB}}, []string{zoneB}
+	unasked := build(t, worker, p)
+	require.Len(t, unasked.Sets, 1)
+	assert.Equal(t, zoneA, unasked.Sets[0].FailureDomain.Zone)
+
+	p.Pool.Zones = []string{zoneA, zoneB}
+	named := build(t, worker, p)
+	assert.Len(t, named.Sets, 2)
+	assert.Equal(t, []string{zoneB}, fieldtest.Restricted(named))
+	assert.Contains(t, fieldtest.Warned(named), inPool+"zones")
+
+	p.Pool.Zones, p.Cluster.UnavailableZones = nil, []string{zoneA, zoneB}
+	assert.Equal(t, []string{zoneA, zoneB}, fieldtest.Restricted(build(t, worker, p)), "with no zone left, the pool can still shrink")
+}

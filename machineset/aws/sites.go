@@ -38,6 +38,7 @@ func (b *builder) sites() []site {
 	zones = b.Offering(zones, len(b.pool.Zones) > 0, typeIn(zones[0]), func(zone string) bool {
 		return placement.Offers(b.zone(zone).InstanceTypes, typeIn(zone))
 	})
+	b.Unavailable(zones, b.cluster.UnavailableZones)
 	hosts := b.hostsByZone(zones)
 	sites := make([]site, len(zones))
 	for i, zone := range zones {
@@ -85,6 +86,7 @@ func (b *builder) zones() []string {
 				zones = append(zones, zone.Name)
 			}
 		}
+		zones = withoutUnlessAll(zones, func(zone string) bool { return slices.Contains(b.cluster.UnavailableZones, zone) })
 	}
 	switch {
 	case len(zones) > 0:
@@ -120,11 +122,14 @@ func (b *builder) withoutLostEdgeZones(zones []string) []string {
 	if !b.pool.Edge {
 		return zones
 	}
-	known := slices.DeleteFunc(slices.Clone(zones), func(name string) bool { return !b.zone(name).IsEdge() })
-	if len(known) == 0 {
-		return zones
+	return withoutUnlessAll(zones, func(name string) bool { return !b.zone(name).IsEdge() })
+}
+
+func withoutUnlessAll(zones []string, unwanted func(zone string) bool) []string {
+	if kept := slices.DeleteFunc(slices.Clone(zones), unwanted); len(kept) > 0 {
+		return kept
 	}
-	return known
+	return zones
 }
 
 // checkDefaultZones catches facts that were gathered in another region.

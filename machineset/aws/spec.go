@@ -3,7 +3,6 @@ package aws
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
@@ -11,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/cloud"
 	"github.com/poolwright/poolwright/internal/placement"
 	"github.com/poolwright/poolwright/internal/providerspec"
 )
@@ -143,11 +143,8 @@ func reference(id string, filters []machinev1beta1.Filter) machinev1beta1.AWSRes
 	return machinev1beta1.AWSResourceReference{Filters: filters}
 }
 
-// filterEscaper keeps a name as text, where EC2 would read a pattern.
-var filterEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`)
-
 func nameFilter(name string) []machinev1beta1.Filter {
-	return []machinev1beta1.Filter{{Name: "tag:Name", Values: []string{filterEscaper.Replace(name)}}}
+	return []machinev1beta1.Filter{{Name: "tag:Name", Values: []string{cloud.EscapeEC2Filter(name)}}}
 }
 
 func unlessZero[T comparable](value T) *T {

@@ -15,9 +15,12 @@ type Cluster struct {
 	// InfraID is the Infrastructure object's status.infrastructureName.
 	InfraID string
 
-	// Zones and VolumeZones are the available compute and block storage zones.
+	// Zones and VolumeZones are the compute and block storage zones.
 	// If they are given, a pool can name no others. A pool never defaults to them.
 	Zones, VolumeZones []string
+	// UnavailableZones and UnavailableVolumeZones name those of them that are
+	// disabled for now. A set in one has a warning and a Restriction.
+	UnavailableZones, UnavailableVolumeZones []string
 	// InstanceTypes are the flavors. They let Build check a flavor's size, and let a pool scale from zero.
 	InstanceTypes []machineset.InstanceType
 

@@ -74,3 +74,12 @@ func TestTagsLeaveRoomForTheProviders(t *testing.T) {
 	p.Pool.Tags = append(p.Pool.Tags, "one-more")
 	assert.Equal(t, []string{inPool + "tags"}, refused(t, p))
 }
+
+func TestAnUnavailableZoneIsRestrictedButNoError(t *testing.T) {
+	p := provider(openstack.Pool{Zones: []string{"a", "b", "c"}, RootVolume: &openstack.RootVolume{SizeGiB: 100, Types: []string{"t"}, Zones: []string{"x", "y", "z"}}})
+	p.Cluster.UnavailableZones, p.Cluster.UnavailableVolumeZones = []string{"a", "other"}, []string{"z"}
+	result := build(t, worker, p)
+	assert.Len(t, result.Sets, 3)
+	assert.Equal(t, []string{"a/x/t", "c/z/t"}, fieldtest.Restricted(result))
+	assert.Subset(t, fieldtest.Warned(result), []string{inPool + "zones", inPool + "rootVolume.zones"})
+}

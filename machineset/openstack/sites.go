@@ -34,6 +34,7 @@ func (b *builder) sites() []site {
 	b.checkList("rootVolume.types", volume.Types, count, volume.AllowDefaults)
 	if max(len(b.pool.Zones), len(volume.Zones)) <= machineset.MaxFailureDomains {
 		b.Known("zones", b.pool.Zones, b.cluster.Zones)
+		b.Unavailable(b.pool.Zones, b.cluster.UnavailableZones)
 		b.checkVolumeZones(volume.Zones)
 	}
 	if len(b.Errs) > before {
@@ -62,6 +63,8 @@ func (b *builder) checkVolumeZones(zones []string) {
 	for i, zone := range zones {
 		if problem := b.Unknown("rootVolume.zones", i, zone, b.cluster.VolumeZones); problem != nil && b.Tolerate(problem) {
 			b.volumeRestrictions[zone] = problem.Error()
+		} else if slices.Contains(b.cluster.UnavailableVolumeZones, zone) {
+			b.volumeRestrictions[zone] = b.WarnUnavailable(b.Platform.Child("rootVolume", "zones"), zone)
 		}
 	}
 }
