@@ -14,7 +14,9 @@ import (
 )
 
 const (
-	maxInputSize  = 16 << 20
+	maxInputSize = 16 << 20
+	// maxValues bounds the memory that parsing takes. A release's streams have a few thousand.
+	maxValues     = 200_000
 	configMapName = "coreos-bootimages"
 	// defaultOSStream is what every release before OS streams calls its only one.
 	defaultOSStream = "rhel-9"
@@ -91,7 +93,7 @@ func parse(data []byte) (*Streams, error) {
 	if len(data) > maxInputSize {
 		return nil, errTooLarge
 	}
-	data, err := document.One(data)
+	data, err := document.One(data, maxValues)
 	if err != nil {
 		return nil, err
 	}
@@ -122,6 +124,9 @@ func fromBare(data []byte) (*Streams, error) {
 func fromKeys(single, multiple string) (*Streams, error) {
 	if len(single)+len(multiple) > maxInputSize {
 		return nil, errTooLarge
+	}
+	if err := document.CheckValues([]byte(single+multiple), maxValues); err != nil { // escapes can hide them in the file
+		return nil, err
 	}
 	named, err := decodeNamed(multiple)
 	if err != nil {

@@ -21,5 +21,5 @@
 // # Hosted clusters
 //
 // [Spec] and [Status] go in your own resources. Settings travel down with [Spec.GuestSpec] and [Spec.OperatorArgs],
-// and status comes up with [ToControlPlane] and [ToHostedCluster].
+// and status comes up with [ToControlPlane] and [ToHostedCluster]. [CheckRelease] says whether a new release may go down.
 package updates

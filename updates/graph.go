@@ -16,8 +16,9 @@ const MaxGraphSize = 64 << 20
 
 const (
 	maxNodes = 100_000
-	// maxCommas bounds the memory that decoding takes: "{}," is three bytes on the wire and a whole struct after it.
-	maxCommas = 5_000_000
+	// maxValues bounds the memory that decoding takes: "{}," is three bytes on the wire and a whole struct after it.
+	// A large channel has about 50,000.
+	maxValues = 1_000_000
 )
 
 // Graph is the update graph of one channel and architecture. It is immutable: one Graph serves any number of
@@ -64,8 +65,8 @@ func decode(data []byte) (*wireGraph, error) {
 	if len(data) > MaxGraphSize {
 		return nil, fmt.Errorf("it is larger than %d MiB", MaxGraphSize>>20)
 	}
-	if bytes.Count(data, []byte(",")) > maxCommas {
-		return nil, fmt.Errorf("it has more than %d values", maxCommas)
+	if bytes.Count(data, []byte(","))+bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxValues {
+		return nil, fmt.Errorf("it has more than %d values", maxValues)
 	}
 	var wire wireGraph
 	if err := json.Unmarshal(data, &wire); err != nil {

@@ -3,6 +3,7 @@ package apiserver_test
 import (
 	"bytes"
 	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -64,13 +65,11 @@ func (c installConfig) build(t *testing.T, config map[string]any, flags ...strin
 	if err != nil {
 		return nil, err.Error() + ": " + stderr.String()
 	}
-	documents, err := document.Split(out)
+	documents, err := document.Objects(out, math.MaxInt)
 	require.NoError(t, err)
 	require.NotEmpty(t, documents)
-	for _, data := range documents {
-		obj := &unstructured.Unstructured{}
-		require.NoError(t, obj.UnmarshalJSON(data))
-		objects = append(objects, obj)
+	for _, content := range documents {
+		objects = append(objects, &unstructured.Unstructured{Object: content.(map[string]any)})
 	}
 	return objects, ""
 }

@@ -2,7 +2,7 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -80,12 +80,11 @@ func TestSameAsTheInstaller(t *testing.T) {
 // byName leaves out what the installer does not write: our marks, and one server default.
 func byName(t *testing.T, yaml []byte) map[string]any {
 	t.Helper()
-	documents, err := document.Split(yaml)
+	documents, err := document.Objects(yaml, math.MaxInt)
 	require.NoError(t, err)
 	objects := map[string]any{}
-	for _, data := range documents {
-		var object map[string]any
-		require.NoError(t, json.Unmarshal(data, &object))
+	for _, content := range documents {
+		object := content.(map[string]any)
 		metadata := object["metadata"].(map[string]any)
 		delete(metadata["labels"].(map[string]any), machineset.PoolLabel)
 		if annotations, ok := metadata["annotations"].(map[string]any); ok {

@@ -24,6 +24,7 @@ type input struct {
 	cluster    updates.Cluster
 	prometheus promapi.Client
 	json       bool
+	strict     bool
 	target     string
 	via        cli.List
 	pools      []updates.NodePool
@@ -42,6 +43,7 @@ func parseFlags(args []string, s cli.Streams) (input, error) {
 	flags.Var((*cli.List)(&in.cluster.AcceptedRisks), "accept-risk", "accept the risk of this `name`; can be repeated")
 	prometheus := flags.String("prometheus", "", "the `URL` of the Prometheus that answers queries; without it they fail")
 	flags.BoolVar(&in.json, "json", false, "print JSON")
+	flags.BoolVar(&in.strict, "strict", false, "exit 2 if no updates could be retrieved, and 3 if a fault in the graph left some out")
 	flags.StringVar(&in.target, "to", "", "show the path to this `version`")
 	flags.Var(&in.via, "via", "another `channel` for the path, or CHANNEL=URL_OR_FILE if it is not at -upstream; can be repeated")
 	flags.Func("pool", "a node pool that must follow the path, as `NAME=VERSION`; can be repeated", in.addPool)
@@ -53,6 +55,9 @@ func parseFlags(args []string, s cli.Streams) (input, error) {
 	}
 	if in.target == "" && len(in.via)+len(in.pools) > 0 {
 		return in, errors.New("-via and -pool describe a path: give its target with -to")
+	}
+	if in.target != "" && in.strict {
+		return in, errors.New("-strict is for the list of updates: -to already exits 1 if it finds no path")
 	}
 	in.setDefaults()
 	return in, in.connect(*prometheus)

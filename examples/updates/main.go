@@ -54,10 +54,33 @@ func showUpdates(ctx context.Context, s cli.Streams, in input, options updates.O
 
 	var retrieval updates.Retrieval // an operator keeps this from one reconcile to the next
 	retrieval = retrieval.Refresh(updates.Attempt{Cluster: in.cluster, Graph: graph, Err: err}, options)
+	if err := printUpdates(s, in, retrieval, options.Now); err != nil || !in.strict {
+		return err
+	}
+	return faultOf(retrieval)
+}
+
+// The exit statuses of -strict.
+const notRetrieved, incomplete = 2, 3
+
+func faultOf(retrieval updates.Retrieval) error {
+	retrieved := retrieval.Condition()
+	if retrieved.Status != metav1.ConditionTrue {
+		return &cli.ExitError{Status: notRetrieved, Message: retrieved.Message}
+	}
+	for _, omission := range retrieval.Recommendation.Omitted {
+		if omission.Reason != updates.ReasonTooManyUpdates { // a limit of the API's, and no fault of the graph's
+			return &cli.ExitError{Status: incomplete, Message: retrieved.Message}
+		}
+	}
+	return nil
+}
+
+func printUpdates(s cli.Streams, in input, retrieval updates.Retrieval, now time.Time) (err error) {
 	found, retrieved := retrieval.Recommendation, retrieval.Condition()
 
 	if in.json {
-		retrieved.LastTransitionTime = metav1.NewTime(options.Now)
+		retrieved.LastTransitionTime = metav1.NewTime(now)
 		if found.Current.Version == "" {
 			found.Current.Version = in.cluster.Version
 		}

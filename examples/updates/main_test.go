@@ -107,3 +107,20 @@ func TestBadInput(t *testing.T) {
 		assert.ErrorContains(t, err, want, args)
 	}
 }
+
+func TestStrictTellsAScriptAboutABrokenGraph(t *testing.T) {
+	const args = "-upstream - -channel stable-5.0 -version 4.22.1"
+	_, err := execute(nextGraph, args+" -strict")
+	require.NoError(t, err)
+	for graph, status := range map[string]int{
+		"<html>": 2, "{}": 2, strings.Replace(nextGraph, "[0, 1]", "[0, 9]", 1): 2, strings.Replace(nextGraph, `"b"`, `""`, 1): 3,
+	} {
+		usual, err := execute(graph, args)
+		require.NoError(t, err)
+		out, err := execute(graph, args+" -strict")
+		var exit *cli.ExitError
+		require.ErrorAs(t, err, &exit)
+		assert.Equal(t, status, exit.Status, graph)
+		assert.Equal(t, usual, out)
+	}
+}

@@ -24,7 +24,7 @@ type Unknown struct {
 
 // JSON fills the struct that into points to. Keys match in any letter case, and
 // a number or boolean may stand for a string, as YAML authors leave the quotes
-// out. If there are errors, into is left alone.
+// out; the string is then what they typed. If there are errors, into is left alone.
 func JSON(data []byte, into any, path *field.Path) ([]Unknown, field.ErrorList) {
 	value, err := jsonpath.ParseRaw(data)
 	if err != nil {

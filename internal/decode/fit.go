@@ -58,6 +58,7 @@ func (f *fitter) path() *field.Path {
 
 var (
 	unmarshaler = reflect.TypeFor[json.Unmarshaler]()
+	rawMessage  = reflect.TypeFor[json.RawMessage]()
 	quantity    = reflect.TypeFor[resource.Quantity]()
 	// hugeExponent finds the quantities that would take minutes to parse, such as 1e-999999999.
 	hugeExponent = regexp.MustCompile(`[eE][-+]?[0-9]{3}|[0-9]{100}`)
@@ -66,6 +67,9 @@ var (
 func (f *fitter) fit(value jsonpath.Raw, target reflect.Type) {
 	for target.Kind() == reflect.Pointer {
 		target = target.Elem()
+	}
+	if value.IsUnquoted() && target.Kind() != reflect.String && target != rawMessage {
+		value = meaning(value)
 	}
 	switch {
 	case value.IsNull(), target.Kind() == reflect.Interface:
@@ -193,6 +197,8 @@ func (f *fitter) fitScalar(value jsonpath.Raw, target reflect.Type) {
 func (f *fitter) fitInteger(value jsonpath.Raw, zero reflect.Value) {
 	whole, err := strconv.ParseInt(strings.TrimSuffix(string(value), ".0"), 10, 64)
 	switch {
+	case err != nil && leadingZero.MatchString(value.Text()):
+		f.refuse(value, "must be a whole number, without quotes or leading zeros, which YAML reads as octal")
 	case err != nil:
 		f.refuse(value, "must be a whole number, without quotes")
 	case zero.CanInt() && zero.OverflowInt(whole) || zero.CanUint() && (whole < 0 || zero.OverflowUint(uint64(whole))):

@@ -14,6 +14,8 @@ import (
 	"github.com/poolwright/poolwright/internal/document"
 )
 
+const plenty = 1_000_000
+
 func inUTF16(order binary.AppendByteOrder, text string) string {
 	var data []byte
 	for _, unit := range utf16.Encode([]rune(text)) {
@@ -40,9 +42,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"merge, own first": "name: café\n<<: [{name: other, zones: [&a a, b]}, {zones: [*a], public: true, since: 2026-01-02}]",
 	} {
 		t.Run(name, func(t *testing.T) {
-			got, err := document.One([]byte(text))
+			got, err := document.Objects([]byte(text), plenty)
 			require.NoError(t, err)
-			assert.JSONEq(t, want, string(got))
+			assert.Equal(t, []any{map[string]any{"name": "café", "zones": []any{"a", "b"}, "public": true, "since": "2026-01-02"}}, got)
 		})
 	}
 }
@@ -68,7 +70,7 @@ func TestRefusals(t *testing.T) {
 		"JSON cut short":         {`{"a": [1`, "neither JSON"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := document.Split([]byte(c.text))
+			_, err := document.Objects([]byte(c.text), plenty)
 			assert.ErrorContains(t, err, c.want)
 		})
 	}
@@ -76,17 +78,50 @@ func TestRefusals(t *testing.T) {
 
 func TestOnlyAliasesAreCharged(t *testing.T) {
 	large := strings.Repeat("x", 9<<20)
-	got, err := document.One([]byte("a: &a 1\nb: *a\nc: " + large))
+	got, err := document.One([]byte("a: &a 1\nb: *a\nc: "+large), plenty)
 	require.NoError(t, err)
 	assert.Len(t, got, len(large)+len(`{"a":1,"b":1,"c":""}`))
 }
 
-func FuzzSplit(f *testing.F) {
-	f.Add([]byte("a: &a [1, .inf, 0x1f]\n<<: {b: *a}\n---\n{\"c\": null}"))
+func TestValuesAreCountedBeforeParsing(t *testing.T) {
+	for name, form := range map[string]struct{ before, item, after string }{
+		"a block list":       {"", "- a\n", ""},
+		"lists in lists":     {"", "- - a\n", ""},
+		"a flow list":        {"[", "a,", "a]"},
+		"JSON":               {"[", "{},", "{}]"},
+		"explicit keys":      {"", "- ?\n", ""},
+		"unusual line ends":  {"", "-\u0085", ""},
+		"YAML documents":     {"", "---\n", ""},
+		"JSON documents":     {"", "1 ", ""},
+		"values of an alias": {"a: &a [1, 2, 3, 4, 5, 6, 7, 8, 9]\nb:\n", "- *a\n", ""},
+	} {
+		read := func(items int) error {
+			_, err := document.Objects([]byte(form.before+strings.Repeat(form.item, items)+form.after), 1000)
+			return err
+		}
+		assert.NoError(t, read(50), name)
+		assert.ErrorContains(t, read(1001), "more than 1000 values", name)
+	}
+	_, err := document.Objects([]byte("a: &a ["+strings.Repeat("1,", 99)+"1]\nb: ["+strings.Repeat("*a,", 20)+"]"), 1000)
+	assert.ErrorContains(t, err, "expand too far")
+	_, err = document.Objects([]byte(strings.Repeat("- a\n", 400_000)), plenty)
+	assert.ErrorContains(t, err, "more than 300000 values", "tiny items meet a lower limit")
+}
+
+func TestAnAnchoredListCanBeReadAgain(t *testing.T) {
+	got, err := document.One([]byte("a: [&x {b: [1, &y [2]]}]\nc: [*x, *y, *x]"), plenty)
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"a": [{"b": [1, [2]]}], "c": [{"b": [1, [2]]}, [2], {"b": [1, [2]]}]}`, string(got))
+}
+
+func FuzzOne(f *testing.F) {
+	f.Add([]byte("a: &a [1, .inf, 0x1f, 004711, 4.20, yes]\n<<: {b: *a}\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		documents, _ := document.Split(data)
-		for _, got := range documents {
+		_, objectsErr := document.Objects(data, plenty)
+		if got, err := document.One(data, plenty); err == nil {
 			require.True(t, json.Valid(got))
+		} else if objectsErr == nil {
+			require.ErrorContains(t, err, "the file ")
 		}
 	})
 }

@@ -1,8 +1,10 @@
 package document
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
-	"math"
+	"io"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -16,27 +18,56 @@ const (
 	minBudget, maxBudget = 1 << 20, 8 << 20
 )
 
-// An expansion follows a file's aliases within a budget of bytes. The YAML
-// library's own guard counts nodes, so it lets many aliases of one long string through.
-type expansion struct {
+// A reader turns YAML into values. It follows a file's aliases within a budget of bytes:
+// the YAML library's own guard counts nodes, so it lets many aliases of one long string through.
+type reader struct {
+	// typed says that the values are for [One].
+	typed  bool
+	values allowance
 	budget int
 	// aliases counts those that are being followed. Only what they reach is charged.
 	aliases int
+	// anchors counts the anchored nodes around the one at hand, which an alias may read again.
+	anchors int
 }
 
-func newExpansion(fileSize int) *expansion {
-	return &expansion{budget: min(minBudget+2*nodeCost*fileSize, maxBudget)}
+func newReader(fileSize int, values allowance, typed bool) *reader {
+	return &reader{typed: typed, values: values, budget: min(minBudget+2*nodeCost*fileSize, maxBudget)}
 }
 
-func (e *expansion) charge(node *yaml.Node) {
-	e.budget -= nodeCost + len(node.Value)
-}
-
-func (e *expansion) value(node *yaml.Node, depth int) (any, error) {
-	if e.aliases > 0 {
-		e.charge(node)
+func (r *reader) documents(text []byte) ([]any, error) {
+	var documents []any
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var root yaml.Node
+		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, withLikelyCause(err, text)
+		}
+		value, err := r.value(&root, place{}, 0)
+		if err != nil {
+			return nil, err
+		}
+		if value != nil {
+			documents = append(documents, value)
+		}
 	}
-	if e.budget < 0 || depth > maxDepth {
+}
+
+func (r *reader) charge(node *yaml.Node) {
+	r.budget -= nodeCost + len(node.Value)
+}
+
+func (r *reader) value(node *yaml.Node, at place, depth int) (any, error) {
+	if r.aliases > 0 {
+		r.charge(node)
+		r.values.left--
+	}
+	if node.Anchor != "" {
+		r.anchors++
+		defer func() { r.anchors-- }()
+	}
+	if r.budget < 0 || r.values.left < 0 || depth > maxDepth {
 		return nil, fmt.Errorf("line %d: aliases or nesting expand too far; write the values out", node.Line)
 	}
 	switch node.Kind {
@@ -44,28 +75,31 @@ func (e *expansion) value(node *yaml.Node, depth int) (any, error) {
 		if len(node.Content) == 0 {
 			return nil, nil
 		}
-		return e.value(node.Content[0], depth)
+		return r.value(node.Content[0], at, depth)
 	case yaml.AliasNode:
-		e.aliases++
-		defer func() { e.aliases-- }()
-		return e.value(node.Alias, depth+1)
+		r.aliases++
+		defer func() { r.aliases-- }()
+		return r.value(node.Alias, at, depth+1)
 	case yaml.MappingNode:
-		return e.mapping(node, depth)
+		return r.mapping(node, at, depth)
 	case yaml.SequenceNode:
 		items := make([]any, len(node.Content))
 		for i, item := range node.Content {
 			var err error
-			if items[i], err = e.value(item, depth+1); err != nil {
+			if items[i], err = r.value(item, at, depth+1); err != nil {
 				return nil, err
+			}
+			if r.anchors == 0 {
+				node.Content[i] = nil // so that a long list's nodes and values are not all in memory at once
 			}
 		}
 		return items, nil
 	default:
-		return scalar(node)
+		return r.scalar(node, at)
 	}
 }
 
-func (e *expansion) mapping(node *yaml.Node, depth int) (map[string]any, error) {
+func (r *reader) mapping(node *yaml.Node, at place, depth int) (map[string]any, error) {
 	fields := make(map[string]any, len(node.Content)/2)
 	var merged []any
 	for i := 0; i+1 < len(node.Content); i += 2 {
@@ -80,10 +114,10 @@ func (e *expansion) mapping(node *yaml.Node, depth int) (map[string]any, error) 
 			// It looks indented but is not, so the key would land in another section and be ignored.
 			return nil, fmt.Errorf("line %d is indented with no-break spaces; replace them with spaces", key.Line)
 		}
-		if e.aliases > 0 || key != node.Content[i] {
-			e.charge(key)
+		if r.aliases > 0 || key != node.Content[i] {
+			r.charge(key)
 		}
-		value, err := e.value(node.Content[i+1], depth+1)
+		value, err := r.value(node.Content[i+1], place{parent: at.key, key: key.Value}, depth+1)
 		if err != nil {
 			return nil, err
 		}
@@ -112,30 +146,4 @@ func (e *expansion) mapping(node *yaml.Node, depth int) (map[string]any, error) 
 		}
 	}
 	return fields, nil
-}
-
-// scalar reads a value as kubectl does: yes and no are booleans, and dates stay text.
-func scalar(node *yaml.Node) (any, error) {
-	switch node.ShortTag() {
-	case "!!null":
-		return nil, nil
-	case "!!bool", "!!int", "!!float":
-		var value any
-		if node.Decode(&value) != nil {
-			return nil, fmt.Errorf("line %d: the value is not a valid %s", node.Line, node.ShortTag())
-		}
-		if number, ok := value.(float64); ok && (math.IsInf(number, 0) || math.IsNaN(number)) {
-			return node.Value, nil
-		}
-		return value, nil
-	}
-	if node.Style == 0 {
-		switch node.Value {
-		case "yes", "Yes", "YES", "on", "On", "ON":
-			return true, nil
-		case "no", "No", "NO", "off", "Off", "OFF":
-			return false, nil
-		}
-	}
-	return node.Value, nil
 }

@@ -113,6 +113,9 @@ type parser struct {
 	errs        check.Errors
 }
 
+// maxValues bounds the memory that Parse takes. A large install-config has a few hundred.
+const maxValues = 50_000
+
 // Parse reads an install-config in YAML or JSON, in UTF-8 or UTF-16. Problems
 // with its fields come all at once, as [machineset.FieldErrors]; those that depend
 // on facts or on merged values come when a pool is built.
@@ -124,7 +127,7 @@ func Parse(data []byte, options Options) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	content, err := document.One(data)
+	content, err := document.One(data, maxValues)
 	if err != nil {
 		return nil, fmt.Errorf("reading the install-config: %w", err)
 	}

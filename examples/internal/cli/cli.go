@@ -16,11 +16,22 @@ type Streams struct {
 	Out, Err io.Writer
 }
 
-// Main runs a program, and on an error prints it and exits 1.
+// An ExitError is a finding that a script tells from bad input by the exit status.
+type ExitError struct {
+	Status  int
+	Message string
+}
+
+func (e *ExitError) Error() string { return e.Message }
+
+// Main runs a program. On an error it prints it and exits 1, or with an [ExitError]'s status.
 func Main(run func(args []string, s Streams) error) {
 	err := run(os.Args[1:], Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
 	if err != nil && !errors.Is(err, flag.ErrHelp) {
 		fmt.Fprintln(os.Stderr, "error:", err)
+		if exit, ok := errors.AsType[*ExitError](err); ok {
+			os.Exit(exit.Status)
+		}
 		os.Exit(1)
 	}
 }

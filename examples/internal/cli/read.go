@@ -10,13 +10,17 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/poolwright/poolwright/internal/decode"
 	"github.com/poolwright/poolwright/internal/document"
 )
 
-const maxFileSize = 64 << 20
+const (
+	maxFileSize = 64 << 20
+	// These bound memory. A MachineSet has 100 to 250 values, and an instance type 20.
+	maxObjectValues, maxOtherValues = 3_000_000, 300_000
+	maxProblems                     = 100
+)
 
 var errNotAnObject = errors.New("not a Kubernetes object: it needs apiVersion and kind")
 
@@ -67,8 +71,9 @@ func (s Streams) ReadInto(name string, sample []byte, into any) error {
 	if err != nil {
 		return err
 	}
-	if data, err = document.One(data); err == nil {
-		err = decode.Strict(data, into, nil).ToAggregate()
+	if data, err = document.One(data, maxOtherValues); err == nil {
+		problems := decode.Strict(data, into, nil)
+		err = problems[:min(len(problems), maxProblems)].ToAggregate()
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", Label(name), err)
@@ -83,17 +88,13 @@ func (s Streams) ReadObjects(name string, sample []byte) ([]runtime.Object, erro
 	if err != nil {
 		return nil, err
 	}
-	documents, err := document.Split(data)
+	documents, err := document.Objects(data, maxObjectValues)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", Label(name), err)
 	}
 	var objects []runtime.Object
-	for i, data := range documents {
-		var value any
-		if err = utiljson.Unmarshal(data, &value); err == nil {
-			objects, err = appendObjects(objects, value)
-		}
-		if err != nil {
+	for i, value := range documents {
+		if objects, err = appendObjects(objects, value); err != nil {
 			return nil, fmt.Errorf("%s: document %d: %w", Label(name), i+1, err)
 		}
 	}
