@@ -74,3 +74,18 @@ func TestAPoolThatSaysNothingOfRootVolumesAdoptsASetWithOne(t *testing.T) {
 		assert.NotContains(t, spec, "x7k2p-rhcos")
 	})
 }
+
+func TestAdoptionLeavesOutWhatAnAzureSetNeedNotSay(t *testing.T) {
+	const role = "machine.openshift.io/cluster-api-machine-role"
+	w := newWorld(t, onAzure, machineAPI)
+	w.pool.Role, w.zones, w.options.Adopt = "infra", "a", true
+	w.install()
+	set := w.all(isSet)[0]
+	delete(get(set, "metadata labels").(map[string]any), role)
+	delete(get(set, "spec template spec providerSpec value image").(map[string]any), "type")
+	w.put(set)
+	w.apply()
+	w.apply()
+	assert.NotContains(t, w.set("a").GetLabels(), role)
+	assert.NotContains(t, w.spec("a")["image"], "type")
+}
