@@ -84,6 +84,12 @@ func TestAProfilesNameGivesItsSize(t *testing.T) {
 	}
 }
 
+func TestASmallProfileIsWarnedOf(t *testing.T) {
+	provider := machinesettest.IBMCloud()
+	provider.Pool.InstanceType = "cx2-2x4"
+	assert.Equal(t, []string{"pool.platform.ibmcloud.type"}, fieldtest.Warned(build(t, provider)))
+}
+
 func TestBadInputNamesItsField(t *testing.T) {
 	const pool = "pool.platform.ibmcloud."
 	type provider = *ibmcloud.Provider
@@ -96,7 +102,6 @@ func TestBadInputNamesItsField(t *testing.T) {
 		"another region's zone":  {func(p provider) { p.Pool.Zones[0] = "us-east-3" }, pool + "zones[0]"},
 		"a zone twice":           {func(p provider) { p.Pool.Zones[1] = "us-south-3" }, pool + "zones[1]"},
 		"a zone that is not":     {func(p provider) { p.Cluster.Zones = p.Cluster.Zones[:2] }, pool + "zones[0]"},
-		"a small profile":        {func(p provider) { p.Pool.InstanceType = "cx2-2x4" }, pool + "type"},
 		"a key by its name":      {func(p provider) { p.Pool.BootVolume.EncryptionKey = "crn:root" }, pool + "bootVolume.encryptionKey"},
 		"a negative size":        {func(p provider) { p.Pool.BootVolume.SizeGiB = -1 }, pool + "bootVolume.sizeGiB"},
 		"too few hosts":          {func(p provider) { p.Pool.DedicatedHosts = p.Pool.DedicatedHosts[:1] }, pool + "dedicatedHosts"},

@@ -21,7 +21,7 @@ func (b *builder) validate() {
 	if b.Windows() {
 		b.Errs.Invalid(b.Path, "operatingSystem", b.Pool.OperatingSystem, "OpenShift runs no Windows nodes on IBM Cloud")
 	}
-	b.CheckSize(b.size, false)
+	b.checkProfile()
 
 	volume := b.pool.BootVolume
 	if key := volume.EncryptionKey; key != "" && (!strings.HasPrefix(key, "crn:") || strings.Count(key, ":") != crnParts-1) {
@@ -31,6 +31,14 @@ func (b *builder) validate() {
 	b.NotNegative("bootVolume.iops", volume.IOPS)
 	b.NotNegative("bootVolume.bandwidth", volume.Bandwidth)
 	b.validateHosts()
+}
+
+// checkProfile only warns of a small profile, since the installer accepts any on this cloud.
+func (b *builder) checkProfile() {
+	lenient := b.Lenient
+	b.Lenient = true
+	b.CheckSize(b.size, false)
+	b.Lenient = lenient
 }
 
 func (b *builder) validateHosts() {

@@ -117,6 +117,7 @@ func TestBadInputNamesItsField(t *testing.T) {
 		"a project with no name":  {func(p provider) { p.Pool.Project = &machinev1.NutanixResourceIdentifier{Type: "name"} }, pool + "project.name"},
 		"a category's value":      {func(p provider) { p.Pool.Categories = []machinev1.NutanixCategory{{Key: "a"}} }, pool + "categories[0].value"},
 		"a GPU with no ID":        {func(p provider) { p.Pool.GPUs = []machinev1.NutanixGPU{{Type: "DeviceID"}} }, pool + "gpus[0].deviceID"},
+		"a flood of disks":        {func(p provider) { p.Pool.DataDisks = make([]nutanix.DataDisk, 50_000) }, pool + "dataDisks"},
 		"a domain twice":          {func(p provider) { p.Pool.FailureDomains = []string{"pe-1", "pe-1"} }, pool + "failureDomains[1]"},
 		"an unknown domain":       {func(p provider) { p.Pool.FailureDomains = []string{"pe-9"} }, pool + "failureDomains[0]"},
 		"a small data disk":       {func(p provider) { p.Pool.DataDisks[0].DiskSize = resource.MustParse("1G") }, pool + "dataDisks[0].diskSize"},

@@ -17,7 +17,11 @@ const (
 	minDiskGiB   = 20
 )
 
-const maxCategoryText = 64
+const (
+	maxCategoryText = 64
+	// maxItems is our own limit for each of a pool's lists.
+	maxItems = 100
+)
 
 // validate checks all that does not depend on a failure domain.
 func (b *builder) validate() {
@@ -31,9 +35,15 @@ func (b *builder) validate() {
 	if project := b.pool.Project; project != nil {
 		refusal.NutanixIdentifier(&b.Errs, b.Platform, "project", *project)
 	}
-	b.validateCategories()
-	b.validateGPUs()
-	b.validateDataDisks()
+	if b.Errs.AtMost(b.Platform, "categories", len(b.pool.Categories), maxItems) {
+		b.validateCategories()
+	}
+	if b.Errs.AtMost(b.Platform, "gpus", len(b.pool.GPUs), maxItems) {
+		b.validateGPUs()
+	}
+	if b.Errs.AtMost(b.Platform, "dataDisks", len(b.pool.DataDisks), maxItems) {
+		b.validateDataDisks()
+	}
 	const computeOnly = "is for compute pools only; remove it"
 	if b.ControlPlane && len(b.pool.GPUs) > 0 {
 		b.Errs.Forbidden(b.Platform, "gpus", computeOnly)

@@ -29,7 +29,7 @@ type story struct {
 
 func TestRandomStoriesConvergeAndSpareOtherPeoplesObjects(t *testing.T) {
 	proptest.Check(t, func(t *rapid.T) {
-		w := newWorld(t, rapid.SampledFrom(clouds).Draw(t, "cloud"), rapid.SampledFrom(apis).Draw(t, "api"))
+		w := randomWorld(t)
 		s := &story{world: w, draw: t, touched: map[any]bool{}}
 		s.addNeighbours()
 		if w.options.Adopt = s.chance("adopt"); w.options.Adopt {
@@ -48,6 +48,14 @@ func TestRandomStoriesConvergeAndSpareOtherPeoplesObjects(t *testing.T) {
 		w.deletePool()
 		require.Equal(t, s.foreign, w.cluster.Objects())
 	})
+}
+
+func randomWorld(t *rapid.T) *world {
+	c := rapid.SampledFrom(slices.Concat(clouds, machineAPIOnly)).Draw(t, "cloud")
+	if slices.Contains(machineAPIOnly, c) {
+		return newWorld(t, c, machineAPI)
+	}
+	return newWorld(t, c, rapid.SampledFrom(apis).Draw(t, "api"))
 }
 
 func (s *story) chance(what string) bool { return rapid.Bool().Draw(s.draw, what) }
@@ -94,7 +102,7 @@ func (s *story) editPool() {
 	case "zones":
 		s.zones, s.facts = s.someZones(), "abcd"
 	case "facts":
-		if s.cloud != onOpenStack {
+		if s.cloud != onOpenStack && s.cloud != onNutanix { // their pools never default to the facts' zones
 			s.zones, s.facts = "", s.someZones()
 		}
 	case "replicas":
@@ -271,7 +279,7 @@ func marksOf(set *object) (marks []string) {
 func TestDamagedObjectsNeverPanic(t *testing.T) {
 	junk := []any{nil, "", "text", int64(-1), int64(1) << 40, 1.5, true, []any{}, []any{nil, "x", map[string]any{}}, map[string]any{}, map[string]any{"x": nil}}
 	proptest.Check(t, func(t *rapid.T) {
-		w := newWorld(t, rapid.SampledFrom(clouds).Draw(t, "cloud"), rapid.SampledFrom(apis).Draw(t, "api"))
+		w := randomWorld(t)
 		w.zones, w.pool.Taints = "ab", []corev1.Taint{{Key: "k", Effect: "NoSchedule"}}
 		w.autoscale(2, 4)
 		live := w.start().cluster.Objects()

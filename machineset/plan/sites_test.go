@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 	"testing"
@@ -21,6 +22,46 @@ import (
 	"github.com/poolwright/poolwright/machineset/plan"
 	"github.com/poolwright/poolwright/machineset/vsphere"
 )
+
+var (
+	onVSphere      = cloud{"VSphere", [4]string{"east-1", "east-2", "east-3", "east-4"}, [2]string{"4", "8"}}
+	onNutanix      = cloud{"Nutanix", [4]string{"pe-1", "pe-2", "pe-3", "pe-4"}, [2]string{"4", "8"}}
+	onIBMCloud     = cloud{"IBMCloud", [4]string{"us-south-1", "us-south-2", "us-south-3", "us-south-4"}, [2]string{"bx2-4x16", "bx2-8x32"}}
+	machineAPIOnly = []cloud{onVSphere, onNutanix, onIBMCloud}
+)
+
+// machineAPIOnlyProvider takes a type for a number of CPUs where there are no types, and tags for what a platform has instead.
+func (w *world) machineAPIOnlyProvider(zones, facts []string) machineset.Provider {
+	cpus := int32(4 + 4*slices.Index(w.cloud.types[:], w.instanceType))
+	tags := slices.Sorted(maps.Keys(w.tags))
+	switch w.cloud {
+	case onVSphere:
+		p := vsphere.Provider{Cluster: vsphere.Cluster{InfraID: machinesettest.InfraID}, Pool: vsphere.Pool{Zones: zones, CPUs: cpus}}
+		for _, name := range facts {
+			domain := machinesettest.VSphere().Cluster.FailureDomains[0]
+			domain.Name, domain.Topology.ComputeCluster = name, "/dc1/host/"+name
+			p.Cluster.FailureDomains = append(p.Cluster.FailureDomains, domain)
+		}
+		for _, key := range tags {
+			p.Pool.DataDisks = append(p.Pool.DataDisks, machinev1beta1.VSphereDisk{Name: key + w.tags[key], SizeGiB: 10})
+		}
+		return p
+	case onNutanix:
+		p := nutanix.Provider{Cluster: nutanix.Cluster{InfraID: machinesettest.InfraID}, Pool: nutanix.Pool{FailureDomains: zones, Sockets: cpus}}
+		for _, name := range facts {
+			p.Cluster.FailureDomains = append(p.Cluster.FailureDomains, nutanix.FailureDomain{
+				Name: name, PrismElement: nutanix.ByName(name), Subnets: []machinev1.NutanixResourceIdentifier{nutanix.ByName("machines")},
+			})
+		}
+		for _, key := range tags {
+			p.Pool.Categories = append(p.Pool.Categories, machinev1.NutanixCategory{Key: key, Value: w.tags[key]})
+		}
+		return p
+	}
+	p := machinesettest.IBMCloud()
+	p.Pool.Zones, p.Pool.InstanceType, p.Cluster.Zones = zones, w.instanceType, facts
+	return p
+}
 
 // A fleet is one pool on a platform that has Machine API only.
 type fleet struct {
@@ -224,20 +265,20 @@ func TestAStatedSizeLeavesAValidOne(t *testing.T) {
 }
 
 func TestWhatThePoolStatesReplacesWhatWasAdopted(t *testing.T) {
-	f, onVSphere := installedBy(t, tunedVSphere()), machinesettest.VSphere()
-	onVSphere.Pool.DataDisks, onVSphere.Pool.NetworkDevices = []machinev1beta1.VSphereDisk{}, []vsphere.NetworkDevice{{NetworkName: "dmz"}}
-	f.settle(onVSphere)
+	f, edited := installedBy(t, tunedVSphere()), machinesettest.VSphere()
+	edited.Pool.DataDisks, edited.Pool.NetworkDevices = []machinev1beta1.VSphereDisk{}, []vsphere.NetworkDevice{{NetworkName: "dmz"}}
+	f.settle(edited)
 	assert.Equal(t, "null", f.at(".dataDisks")[0])
 	assert.Equal(t, []string{`"dmz"`, `"storage"`, "null"},
 		[]string{f.at(".network.devices[0].networkName")[0], f.at(".network.devices[1].networkName")[0], f.at(".network.devices[2]")[0]})
 
-	f, onNutanix := installedBy(t, tunedNutanix()), machinesettest.Nutanix()
-	onNutanix.Pool.Image, onNutanix.Pool.Categories = "golden", []machinev1.NutanixCategory{{Key: "env", Value: "prod"}}
-	onNutanix.Pool.GPUs = []machinev1.NutanixGPU{{Type: machinev1.NutanixGPUIdentifierDeviceID, DeviceID: new(int32(8757))}}
-	for i := range onNutanix.Cluster.FailureDomains {
-		onNutanix.Cluster.FailureDomains[i].Subnets = []machinev1.NutanixResourceIdentifier{nutanix.ByName("machines")}
+	f, other := installedBy(t, tunedNutanix()), machinesettest.Nutanix()
+	other.Pool.Image, other.Pool.Categories = "golden", []machinev1.NutanixCategory{{Key: "env", Value: "prod"}}
+	other.Pool.GPUs = []machinev1.NutanixGPU{{Type: machinev1.NutanixGPUIdentifierDeviceID, DeviceID: new(int32(8757))}}
+	for i := range other.Cluster.FailureDomains {
+		other.Cluster.FailureDomains[i].Subnets = []machinev1.NutanixResourceIdentifier{nutanix.ByName("machines")}
 	}
-	f.settle(onNutanix)
+	f.settle(other)
 	assert.JSONEq(t, `{"type": "name", "name": "golden"}`, f.at(".image")[0])
 	assert.JSONEq(t, `[{"type": "name", "name": "machines"}]`, f.at(".subnets")[0])
 	assert.JSONEq(t, `[{"type": "DeviceID", "deviceID": 8757}]`, f.at(".gpus")[0])

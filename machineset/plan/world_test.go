@@ -121,6 +121,8 @@ func (w *world) autoscale(least, most int32) {
 func (w *world) provider() machineset.Provider {
 	zones, facts := w.cloud.zonesOf(w.zones), w.cloud.zonesOf(w.facts)
 	switch w.cloud {
+	case onVSphere, onNutanix, onIBMCloud:
+		return w.machineAPIOnlyProvider(zones, facts)
 	case onAWS:
 		p := w.aws
 		p.Pool.Zones, p.Pool.InstanceType, p.Pool.UserTags, p.Cluster.Zones = zones, w.instanceType, w.tags, nil
