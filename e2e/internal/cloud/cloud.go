@@ -3,8 +3,11 @@
 package cloud
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -27,8 +30,8 @@ const (
 const (
 	// FailureMessage is the cloud's own account of a failed machine.
 	FailureMessage = "InsufficientInstanceCapacity: the played cloud has none of these"
-	// FatesName names the ConfigMap that holds a namespace's fates, by zone or instance type.
-	FatesName = "cloud"
+	// fatesName names the ConfigMap that holds a namespace's fates, by zone or instance type.
+	fatesName = "cloud"
 	// NamespaceLabel on a Node holds the namespace of its Machine.
 	NamespaceLabel = "e2e.poolwright.io/namespace"
 )
@@ -36,24 +39,16 @@ const (
 // Fates maps zones and instance types to fates. Machines that it does not name boot.
 type Fates map[string]string
 
-// Of gives an instance's fate. Its type counts before its zone.
-func (f Fates) Of(instance Instance) Fate {
-	if fate := f[instance.Type]; fate != "" {
-		return Fate(fate)
-	}
-	return Fate(f[instance.Zone])
-}
-
-// ReadFates reads a namespace's fates.
-func ReadFates(ctx context.Context, c client.Reader, namespace string) (Fates, error) {
+// FateOf reads the fate of an instance in a namespace. Its type counts before its zone.
+func FateOf(ctx context.Context, c client.Reader, namespace string, instance Instance) (Fate, error) {
 	var stored corev1.ConfigMap
-	err := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: FatesName}, &stored)
-	return stored.Data, client.IgnoreNotFound(err)
+	err := c.Get(ctx, client.ObjectKey{Namespace: namespace, Name: fatesName}, &stored)
+	return Fate(cmp.Or(stored.Data[instance.Type], stored.Data[instance.Zone])), client.IgnoreNotFound(err)
 }
 
 // WriteFates replaces a namespace's fates.
 func WriteFates(ctx context.Context, c client.Writer, namespace string, fates Fates) error {
-	stored := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: FatesName}, Data: fates}
+	stored := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fatesName}, Data: fates}
 	if err := c.Create(ctx, stored.DeepCopy()); client.IgnoreAlreadyExists(err) != nil {
 		return err
 	}
@@ -62,6 +57,13 @@ func WriteFates(ctx context.Context, c client.Writer, namespace string, fates Fa
 
 // An Instance is what a machine asks the cloud for.
 type Instance struct{ Zone, Type string }
+
+// MachineAPIInstance reads a Machine's provider spec.
+func MachineAPIInstance(m *machinev1beta1.Machine) (Instance, error) {
+	var spec map[string]any
+	err := json.Unmarshal(m.Spec.ProviderSpec.Value.Raw, &spec)
+	return InstanceOf(spec), err
+}
 
 // InstanceOf reads the specs that describe one machine, on either API.
 func InstanceOf(specs ...map[string]any) Instance {

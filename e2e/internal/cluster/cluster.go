@@ -25,7 +25,6 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	capav1 "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
-	capgv1 "sigs.k8s.io/cluster-api-provider-gcp/api/v1beta1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
@@ -112,7 +111,7 @@ func Start(t testing.TB, opts Options) Cluster {
 func newScheme(more ...func(*runtime.Scheme) error) (*runtime.Scheme, error) {
 	types := runtime.NewSchemeBuilder(
 		clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, configv1.Install, machinev1.Install, machinev1beta1.Install,
-		clusterv1.AddToScheme, capav1.AddToScheme, capgv1.AddToScheme,
+		clusterv1.AddToScheme, capav1.AddToScheme,
 	)
 	types.Register(more...)
 	scheme := runtime.NewScheme()

@@ -19,6 +19,7 @@ var crdsByModule = map[string][]string{
 		"machine/v1/zz_generated.crd-manifests/0000_10_control-plane-machine-set_01_controlplanemachinesets-Default.crd.yaml",
 		"config/v1/zz_generated.crd-manifests/0000_10_config-operator_01_infrastructures-Default.crd.yaml",
 		"config/v1/zz_generated.crd-manifests/0000_10_config-operator_01_dnses-Default.crd.yaml",
+		"operator/v1/zz_generated.crd-manifests/0000_80_machine-config_01_machineconfigurations-Default.crd.yaml",
 	},
 	"sigs.k8s.io/cluster-api": kubebuilderCRDs("cluster.x-k8s.io",
 		"clusters", "machinedeployments", "machinesets", "machines", "machinehealthchecks", "machinepools", "machinedrainrules"),

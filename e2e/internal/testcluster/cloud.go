@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -21,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/poolwright/poolwright/e2e/internal/cloud"
@@ -33,7 +33,11 @@ type actuator struct {
 }
 
 func (a *actuator) Create(ctx context.Context, m *machinev1beta1.Machine) error {
-	fate, err := machineAPIFate(ctx, a.client, m)
+	instance, err := cloud.MachineAPIInstance(m)
+	if err != nil {
+		return err
+	}
+	fate, err := cloud.FateOf(ctx, a.client, m.Namespace, instance)
 	if err != nil {
 		return err
 	}
@@ -57,13 +61,6 @@ func (a *actuator) Update(context.Context, *machinev1beta1.Machine) error { retu
 func (a *actuator) Delete(_ context.Context, m *machinev1beta1.Machine) error {
 	a.instances.Delete(m.UID)
 	return nil
-}
-
-func machineAPIFate(ctx context.Context, c client.Reader, m *machinev1beta1.Machine) (cloud.Fate, error) {
-	var spec map[string]any
-	fates, err := cloud.ReadFates(ctx, c, m.Namespace)
-	err = errors.Join(err, json.Unmarshal(m.Spec.ProviderSpec.Value.Raw, &spec))
-	return fates.Of(cloud.InstanceOf(spec)), err
 }
 
 // A booter launches Cluster API's machines, and plays the kubelets of both APIs.
@@ -103,7 +100,12 @@ func (b booter) Reconcile(ctx context.Context, request reconcile.Request) (recon
 			errs = append(errs, b.bootClusterAPI(ctx, &m))
 		}
 	}
-	return reconcile.Result{}, errors.Join(errs...)
+	// A provider's machine may be on its way. Backing off would hold up the whole namespace.
+	if err := errors.Join(errs...); err != nil {
+		log.FromContext(ctx).Error(err, "booting machines")
+		return reconcile.Result{RequeueAfter: time.Second}, nil
+	}
+	return reconcile.Result{}, nil
 }
 
 func (b booter) awaitsNode(ctx context.Context, m client.Object) bool {
@@ -112,10 +114,14 @@ func (b booter) awaitsNode(ctx context.Context, m client.Object) bool {
 }
 
 func (b booter) bootMachineAPI(ctx context.Context, m *machinev1beta1.Machine) error {
-	if fate, err := machineAPIFate(ctx, b.direct, m); err != nil || fate != cloud.Boot {
+	instance, err := cloud.MachineAPIInstance(m)
+	if err != nil {
 		return err
 	}
-	return b.join(ctx, m)
+	if fate, err := cloud.FateOf(ctx, b.direct, m.Namespace, instance); err != nil || fate != cloud.Boot {
+		return err
+	}
+	return b.join(ctx, m, instance)
 }
 
 func (b booter) bootClusterAPI(ctx context.Context, m *clusterv1.Machine) error {
@@ -123,11 +129,11 @@ func (b booter) bootClusterAPI(ctx context.Context, m *clusterv1.Machine) error 
 	if err != nil {
 		return err
 	}
-	fates, err := cloud.ReadFates(ctx, b.direct, m.Namespace)
+	instance := cloud.InstanceOf(map[string]any{"failureDomain": m.Spec.FailureDomain}, providerMachine.Object)
+	fate, err := cloud.FateOf(ctx, b.direct, m.Namespace, instance)
 	if err != nil {
 		return err
 	}
-	fate := fates.Of(cloud.InstanceOf(map[string]any{"failureDomain": m.Spec.FailureDomain}, providerMachine.Object))
 	if launched, _, _ := unstructured.NestedBool(providerMachine.Object, "status", "ready"); !launched {
 		if fate == cloud.Fail {
 			return b.report(ctx, providerMachine, metav1.ConditionFalse, "InstanceProvisionFailed", cloud.FailureMessage)
@@ -135,14 +141,14 @@ func (b booter) bootClusterAPI(ctx context.Context, m *clusterv1.Machine) error 
 		if err := b.cached.Patch(ctx, providerMachine, providerIDPatch(m.UID)); err != nil {
 			return err
 		}
-		if err := b.report(ctx, providerMachine, metav1.ConditionTrue, "Running", ""); err != nil {
+		if err := b.report(ctx, providerMachine, metav1.ConditionTrue, "Running", "the instance runs"); err != nil {
 			return err
 		}
 	}
 	if fate != cloud.Boot {
 		return nil
 	}
-	return b.join(ctx, m)
+	return b.join(ctx, m, instance)
 }
 
 // report sets a provider machine's status. Its time is fixed, so that saying the same again changes nothing.
@@ -153,9 +159,11 @@ func (b booter) report(ctx context.Context, providerMachine client.Object, ready
 	return b.cached.Status().Patch(ctx, providerMachine, client.RawPatch(types.MergePatchType, patch))
 }
 
-func (b booter) join(ctx context.Context, m client.Object) error {
+func (b booter) join(ctx context.Context, m client.Object, instance cloud.Instance) error {
 	node := &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: cloud.NodeName(m.GetUID()), Labels: map[string]string{cloud.NamespaceLabel: m.GetNamespace()}},
+		ObjectMeta: metav1.ObjectMeta{Name: cloud.NodeName(m.GetUID()), Labels: map[string]string{
+			cloud.NamespaceLabel: m.GetNamespace(), corev1.LabelInstanceTypeStable: instance.Type,
+		}},
 		Spec:       corev1.NodeSpec{ProviderID: cloud.ProviderID(m.GetUID())},
 	}
 	add := func(condition corev1.NodeConditionType, status corev1.ConditionStatus) {

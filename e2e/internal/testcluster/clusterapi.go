@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	capav1 "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
 	capafeature "sigs.k8s.io/cluster-api-provider-aws/v2/feature"
@@ -59,8 +60,8 @@ func addClusterAPIControllers(ctx context.Context, manager ctrl.Manager, c clien
 		Cache:        clustercache.CacheOptions{Indexes: []clustercache.CacheOptionsIndex{clustercache.NodeProviderIDIndex}},
 		Client: clustercache.ClientOptions{
 			UserAgent: "testcluster",
-			// A drain lists Pods by Node, which no cache indexes.
-			Cache: clustercache.ClientCacheOptions{DisableFor: []client.Object{&corev1.Pod{}}},
+			// A drain lists these by Node or by page, which no cache can.
+			Cache: clustercache.ClientCacheOptions{DisableFor: []client.Object{&corev1.Pod{}, &storagev1.VolumeAttachment{}, &corev1.PersistentVolume{}}},
 		},
 	}, options)
 	if err != nil {
@@ -70,7 +71,9 @@ func addClusterAPIControllers(ctx context.Context, manager ctrl.Manager, c clien
 	machines := controllers.MachineReconciler{Client: cached, APIReader: direct, ClusterCache: clusters, RemoteConditionsGracePeriod: 5 * time.Minute}
 	sets := controllers.MachineSetReconciler{Client: cached, APIReader: direct, ClusterCache: clusters}
 	deployments := controllers.MachineDeploymentReconciler{Client: cached, APIReader: direct}
+	checks := controllers.MachineHealthCheckReconciler{Client: cached, ClusterCache: clusters}
 	return errors.Join(
+		checks.SetupWithManager(ctx, manager, options),
 		machines.SetupWithManager(ctx, manager, options),
 		sets.SetupWithManager(ctx, manager, options),
 		deployments.SetupWithManager(ctx, manager, options),

@@ -9,6 +9,7 @@ import (
 	"github.com/openshift/api/features"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"github.com/openshift/machine-api-operator/pkg/controller/machine"
+	"github.com/openshift/machine-api-operator/pkg/controller/machinehealthcheck"
 	"github.com/openshift/machine-api-operator/pkg/controller/machineset"
 	"github.com/openshift/machine-api-operator/pkg/controller/nodelink"
 	"github.com/openshift/machine-api-operator/pkg/webhooks"
@@ -106,5 +107,6 @@ func addMachineAPIControllers(_ context.Context, manager ctrl.Manager, c client.
 		machineset.Add(manager, ctrl.Options{}, gates),
 		machine.AddWithActuatorOpts(manager, &actuator{client: c}, controller.Options{MaxConcurrentReconciles: workers}, gates),
 		nodelink.Add(manager, ctrl.Options{}),
+		machinehealthcheck.Add(manager, ctrl.Options{}),
 	)
 }

@@ -1,0 +1,103 @@
+package apiserver_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/poolwright/poolwright/client/kubeclient"
+	"github.com/poolwright/poolwright/internal/object"
+	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/plan"
+)
+
+// tester is a *testing.T or a *rapid.T.
+type tester interface {
+	require.TestingT
+	Context() context.Context
+}
+
+// A gate is an empty namespace behind one platform's webhooks.
+type gate struct {
+	t         tester
+	platform  configv1.PlatformType
+	namespace string
+}
+
+func newGate(t tester, platform configv1.PlatformType) gate {
+	namespace, err := withWebhooks.AddNamespace(t.Context(), platform)
+	require.NoError(t, err)
+	return gate{t: t, platform: platform, namespace: namespace}
+}
+
+// create stores objects, each after those that it refers to, and tries a Machine of each set.
+func (g gate) create(objects ...runtime.Object) error {
+	for _, obj := range objects {
+		sent, err := object.Copy(obj)
+		require.NoError(g.t, err)
+		sent.SetNamespace(g.namespace)
+		if err := withWebhooks.Client.Create(g.t.Context(), sent); err != nil {
+			return err
+		}
+		if err := g.tryMachine(sent); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// tryMachine sends the machine that a controller would make of a set or a template. Some rules apply only there.
+func (g gate) tryMachine(source *unstructured.Unstructured) error {
+	template, _, _ := unstructured.NestedMap(source.Object, "spec", "template")
+	machine := &unstructured.Unstructured{Object: template}
+	switch kind := source.GetKind(); {
+	case kind == "MachineSet", kind == "MachineDeployment":
+		machine.SetKind("Machine")
+	case strings.HasSuffix(kind, "MachineTemplate"):
+		machine.SetKind(strings.TrimSuffix(kind, "Template"))
+	default:
+		return nil
+	}
+	machine.SetAPIVersion(source.GetAPIVersion())
+	machine.SetNamespace(g.namespace)
+	machine.SetGenerateName(source.GetName() + "-")
+	if err := withWebhooks.Client.Create(g.t.Context(), machine, client.DryRunAll); err != nil {
+		return fmt.Errorf("a machine of %s: %w", object.Describe(source), err)
+	}
+	return nil
+}
+
+// apply makes one plan and its writes.
+func (g gate) apply(want machineset.Result, options plan.Options) plan.Plan {
+	for _, obj := range want.Objects() {
+		obj.SetNamespace(g.namespace)
+	}
+	kube := kubeclient.New(withWebhooks.Client, kubeclient.Options{Namespace: g.namespace, HealthChecks: true})
+	live, err := kube.List(g.t.Context(), g.platform)
+	require.NoError(g.t, err)
+	changes, err := plan.Diff([]machineset.Result{want}, live, options)
+	require.NoError(g.t, err)
+	_, err = kube.Apply(g.t.Context(), changes)
+	require.NoError(g.t, err)
+	for _, write := range changes.Writes {
+		if write.Action != plan.Delete {
+			written, err := object.Copy(write.Object)
+			require.NoError(g.t, err)
+			require.NoError(g.t, g.tryMachine(written))
+		}
+	}
+	return changes
+}
+
+// admit creates a pool, and checks that what the webhooks add leaves the next plan empty.
+func (g gate) admit(want machineset.Result) {
+	require.NotEmpty(g.t, g.apply(want, plan.Options{}).Writes)
+	next := g.apply(want, plan.Options{})
+	require.True(g.t, next.Done(), "the next plan:\n%s", next)
+}

@@ -1,0 +1,52 @@
+- type: g5.2xlarge
+- amiID: ami-0fedcba9876543210
+- rootVolume: {type: gp2}
+- rootVolume: {type: gp3}
+- rootVolume: {type: io1}
+- rootVolume: {type: io2, iops: 900}
+- rootVolume: {size: 7}
+- rootVolume: {size: 300}
+- rootVolume: {iops: 4000}
+- rootVolume: {throughput: 124}
+- rootVolume: {throughput: 500}
+- rootVolume: {iops: 16000, throughput: 2001}
+- rootVolume: {kmsKeyARN: "arn:aws:kms:us-east-1:111122223333:key/k"}
+- rootVolume: {kmsKeyID: 7f3c1d52-9b0e-4a6f-8c21-5d4e3b2a1f09}
+- dataVolumes: [{deviceName: /dev/sdb, size: 50}]
+- dataVolumes: [{deviceName: /dev/sdb, size: 4}]
+- dataVolumes: [{deviceName: /dev/sdb, size: 50, type: io2}]
+- dataVolumes: [{deviceName: /dev/sdb, size: 50, type: gp2, throughput: 200}]
+- dataVolumes: [{deviceName: /dev/sdc, size: 50, type: gp3, iops: 4000, throughput: 200, encrypted: false}]
+- dataVolumes: [{size: 50}]
+- keyName: admin
+- keyName: clé
+- keyName: " admin"
+- subnets: [{zone: us-east-1a, id: subnet-0a}]
+- subnets: [{zone: us-east-1a, id: subnet-0a, filters: [{name: "tag:Name", values: [own]}]}]
+- subnets: [{zone: us-east-1a, filters: [{name: "tag:Name", values: [own]}], public: true}]
+- securityGroups: [{id: sg-0a}, {filters: [{name: "tag:Name", values: [own]}]}]
+- securityGroups: [{id: sg-0a, filters: [{name: "tag:Name", values: [own]}]}]
+- securityGroups: [{arn: "arn:aws:ec2:us-east-1:111122223333:security-group/sg-0a"}]
+- metadataService: {authentication: Required}
+- metadataService: {authentication: required}
+- iamProfile: own
+- additionalSecurityGroupIDs: [sg-0b]
+- cpuOptions: {}
+- cpuOptions: {confidentialCompute: Disabled}
+- {type: m6a.2xlarge, cpuOptions: {confidentialCompute: AMDEncryptedVirtualizationNestedPaging}}
+- hostPlacement: {affinity: AnyAvailable}
+- hostPlacement: {affinity: DedicatedHost, dedicatedHost: [{id: h-0123456789abcdef0, zone: us-east-1a}]}
+- hostPlacement: {affinity: DedicatedHost, dedicatedHost: [{id: h-1, zone: us-east-1a}]}
+- spotMarketOptions: {}
+- spotMarketOptions: {maxPrice: "0.5"}
+- capacityReservation: {id: cr-0123456789abcdef0}
+- capacityReservation: {id: cr-0123456789abcdef0, capacityBlock: true}
+- capacityReservation: {id: cr-1}
+- placementGroup: {name: spread}
+- placementGroup: {name: spread, partition: 7}
+- placementGroup: {name: spread, partition: 8}
+- userTags: {team: web, empty: ""}
+- userTags: {department: R&D}
+- userTags: {"a,b": c}
+- userTags: {ville: Besançon}
+- userTags: {"aws:own": x}

@@ -1,0 +1,37 @@
+# The parts that random pools are made of. Many lie just outside what a webhook
+# takes: the library must refuse those, or warn.
+- name: p
+- name: a-pool-whose-name-is-as-long-as-a-label-value-can-ever-be-00063
+- role: infra
+- replicas: 0
+- autoscaling: {min: 0, max: 4}
+- osStream: rhel-10
+- {name: win, operatingSystem: Windows}
+- userDataSecret: own-user-data
+- userDataSecret: Own_Data
+- nodeLabels: {node-role.kubernetes.io/web: ""}
+- machineLabels: {team: web}
+- taints: [{key: a, effect: NoSchedule}, {key: a, value: b, effect: NoExecute}]
+- taints: [{key: node.kubernetes.io/unschedulable, effect: NoSchedule}]
+- taints: [{key: node.kubernetes.io/out-of-service, effect: NoExecute}]
+- taints: [{key: node.cluster.x-k8s.io/uninitialized, effect: NoSchedule}]
+- taints: [{key: node.cloudprovider.kubernetes.io/uninitialized, effect: NoSchedule}]
+- taints: [{key: node-role.kubernetes.io/control-plane, effect: NoSchedule}]
+- taints: [{key: node-role.kubernetes.io/master, effect: NoSchedule}]
+- healthCheck: {}
+- healthCheck: {maxUnhealthy: 40%}
+- healthCheck: {maxUnhealthy: 140%}
+- healthCheck: {maxUnhealthy: 0}
+- healthCheck: {nodeStartupTimeout: 0s}
+- healthCheck: {nodeStartupTimeout: 10s}
+- healthCheck: {nodeStartupTimeout: 1h30m}
+- healthCheck: {unhealthyConditions: [{type: DiskPressure, status: "True", timeout: 1500ms}]}
+- healthCheck: {unhealthyConditions: [{type: Ready, status: "", timeout: 5m}]}
+- deletion: {order: Oldest}
+- deletion: {nodeDrainTimeoutSeconds: 0, nodeVolumeDetachTimeoutSeconds: 60, nodeDeletionTimeoutSeconds: 5}
+- deletion: {nodeDrainTimeoutSeconds: -1}
+- kubernetesVersion: v1.34.3
+- kubernetesVersion: 1.34.3
+- kubernetesVersion: v1.34
+- bootstrapConfigRef: {apiGroup: bootstrap.cluster.x-k8s.io, kind: KubeadmConfigTemplate, name: workers}
+- bootstrapConfigRef: {apiGroup: bootstrap.cluster.x-k8s.io/v1beta2, kind: Kubeadm Config, name: Workers}

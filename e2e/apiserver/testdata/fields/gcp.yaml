@@ -1,0 +1,35 @@
+- type: n1-standard-8
+- type: n4-standard-4
+- type: g2-standard-8
+- type: a2-highgpu-1g
+- osImage: {project: own, name: coreos}
+- osDisk: {diskSizeGB: 15}
+- osDisk: {diskSizeGB: 300}
+- osDisk: {diskSizeGB: 65537}
+- osDisk: {diskType: pd-balanced}
+- osDisk: {diskType: pd-extreme}
+- osDisk: {diskType: hyperdisk-balanced}
+- osDisk: {encryptionKey: {kmsKey: {name: key, keyRing: ring, location: global}}}
+- dataDisks: [{diskSizeGB: 100}]
+- dataDisks: [{diskSizeGB: 10}]
+- dataDisks: [{diskSizeGB: 100, diskType: pd-standard}]
+- dataDisks: [{diskSizeGB: 100, diskType: pd-extreme}]
+- dataDisks: [{diskSizeGB: 100, diskType: hyperdisk-throughput}]
+- tags: [web]
+- secureBoot: Enabled
+- secureBoot: Disabled
+- onHostMaintenance: Migrate
+- onHostMaintenance: Terminate
+- confidentialCompute: Disabled
+- {type: n2d-standard-4, confidentialCompute: Enabled}
+- {type: n2d-standard-4, confidentialCompute: AMDEncryptedVirtualizationNestedPaging, onHostMaintenance: Terminate}
+- {type: c3-standard-4, confidentialCompute: IntelTrustedDomainExtensions, onHostMaintenance: Terminate}
+- {type: c4d-standard-4, confidentialCompute: AMDEncryptedVirtualization, onHostMaintenance: Terminate}
+- serviceAccount: own@test-project.iam.gserviceaccount.com
+- provisioningModel: Spot
+- provisioningModel: Standard
+- {type: n1-standard-8, gpus: [{type: nvidia-tesla-t4, count: 1}]}
+- {type: n1-standard-8, gpus: [{type: nvidia-tesla-a100, count: 1}]}
+- gpus: [{type: nvidia-tesla-t4, count: 1}, {type: nvidia-tesla-p4, count: 1}]
+- subnet: own
+- userLabels: [{key: team, value: web}]

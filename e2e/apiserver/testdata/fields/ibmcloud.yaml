@@ -1,0 +1,4 @@
+- type: bx2-8x32
+- image: own-rhcos
+- bootVolume: {profile: general-purpose, sizeGiB: 200}
+- dedicatedHosts: [{name: own}]

@@ -1,0 +1,22 @@
+- {cpus: 8, coresPerSocket: 2}
+- memoryMiB: 32768
+- memoryMiB: 1024
+- osDisk: {diskSizeGiB: 300}
+- osDisk: {diskSizeGiB: 19}
+- bootType: UEFI
+- bootType: uefi
+- image: own-rhcos
+- project: {type: name, name: own}
+- project: {type: uuid, name: own}
+- categories: [{key: team, value: web}]
+- categories: [{key: team, value: ""}]
+- gpus: [{type: Name, name: Tesla T4}]
+- gpus: [{type: DeviceID, deviceID: 8757}]
+- gpus: [{type: DeviceID}]
+- dataDisks: [{diskSize: 10Gi}]
+- dataDisks: [{diskSize: 500Mi}]
+- dataDisks: [{diskSize: 10Gi, deviceProperties: {deviceType: Disk, adapterType: SCSI, deviceIndex: 1}}]
+- dataDisks: [{diskSize: 10Gi, deviceProperties: {deviceType: CDRom, adapterType: SCSI, deviceIndex: 1}}]
+- dataDisks: [{diskSize: 10Gi, storageConfig: {diskMode: Flash, storageContainer: {uuid: 7f3c1d52-9b0e-4a6f-8c21-5d4e3b2a1f09}}}]
+- dataDisks: [{diskSize: 10Gi, storageConfig: {storageContainer: {name: own}}}]
+- dataDisks: [{diskSize: 10Gi, dataSourceImage: {name: seed}}]

@@ -1,0 +1,24 @@
+- type: m1.2xlarge
+- rootVolume: {size: 100, types: [ssd], zones: [v0]}
+- rootVolume: {size: 100, allowDefaults: true}
+- rootVolume: {size: 0, allowDefaults: true}
+- networks: [{uuid: 7f3c1d52-9b0e-4a6f-8c21-5d4e3b2a1f09}]
+- networks: [{uuid: own}]
+- networks: [{subnets: [{filter: {name: nodes, tags: "a,b"}}]}]
+- networks: [{filter: {}}]
+- securityGroups: [{name: own}]
+- securityGroups: [{uuid: own}]
+- securityGroups: [{filter: {}}]
+- additionalNetworkIDs: [2b8e6c10-4d3a-4f7b-9a55-0c1d2e3f4a5b]
+- additionalSecurityGroupIDs: [2b8e6c10-4d3a-4f7b-9a55-0c1d2e3f4a5b]
+- additionalPorts: [{networkID: 2b8e6c10-4d3a-4f7b-9a55-0c1d2e3f4a5b, nameSuffix: sriov, vnicType: direct, portSecurity: false}]
+- additionalPorts: [{networkID: own, fixedIPs: [{subnetID: own}]}]
+- serverGroup: {}
+- serverGroup: {name: own}
+- serverGroup: {id: 7f3c1d52-9b0e-4a6f-8c21-5d4e3b2a1f09}
+- serverGroup: {id: own}
+- serverGroupPolicy: anti-affinity
+- tags: [web, db]
+- tags: [web, web]
+- serverMetadata: {team: web}
+- serverMetadata: {empty: ""}

@@ -1,0 +1,17 @@
+- {cpus: 8, coresPerSocket: 2}
+- {cpus: 1, coresPerSocket: 1}
+- memoryMB: 32768
+- memoryMB: 1024
+- osDisk: {diskSizeGB: 300}
+- osDisk: {diskSizeGB: 20}
+- dataDisks: [{name: logs, sizeGiB: 10, provisioningMode: Thin}]
+- dataDisks: [{name: logs., sizeGiB: 10}]
+- dataDisks: [{name: logs, sizeGiB: 16385}]
+- dataDisks: [{name: logs, sizeGiB: 10, provisioningMode: thin}]
+- template: own-rhcos
+- resourcePool: /dc1/host/cluster1/Resources/own
+- tagIDs: ["urn:vmomi:InventoryServiceTag:7f3c1d52-9b0e-4a6f-8c21-5d4e3b2a1f09:GLOBAL"]
+- tagIDs: [web]
+- networkDevices: [{networkName: own}]
+- networkDevices: [{networkName: own, addressesFromPools: [{group: ipam.example.com, resource: IPPool, name: own}], nameservers: [192.0.2.53]}]
+- networkDevices: [{gateway: 192.0.2.1}]
