@@ -1,16 +1,16 @@
-// Package operator_test runs the example operator, as its own process, against a
-// real API server. The tests play the machine controllers, the autoscaler and the administrator.
+// Package operator_test runs the example operator, as its own process, on the real
+// machine controllers. The tests play the autoscaler and the administrator.
 package operator_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 
-	rbacv1 "k8s.io/api/rbac/v1"
-	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/poolwright/poolwright/e2e/internal/cluster"
 	"github.com/poolwright/poolwright/examples/operator/nodepool"
@@ -22,27 +22,36 @@ const (
 )
 
 var (
-	server        cluster.Cluster
-	serverOptions = cluster.Options{
-		CRDPaths:    []string{configDir + "example.poolwright.io_nodepools.yaml"},
-		AddToScheme: []func(*runtime.Scheme) error{nodepool.AddToScheme, rbacv1.AddToScheme},
-	}
+	server cluster.Cluster
 	binary string
 )
 
-func TestMain(m *testing.M) { os.Exit(buildAndRun(m)) }
+func TestMain(m *testing.M) {
+	os.Exit(cluster.Launch(nil, func(started cluster.Cluster) int {
+		server = started
+		dir, err := os.MkdirTemp("", "operator")
+		if err == nil {
+			defer func() { _ = os.RemoveAll(dir) }()
+			binary = filepath.Join(dir, "operator")
+			err = errors.Join(build(binary), addNodePools(server))
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			return 1
+		}
+		return m.Run()
+	}))
+}
 
-func buildAndRun(m *testing.M) int {
-	dir, err := os.MkdirTemp("", "operator")
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	binary = filepath.Join(dir, "operator")
-	if out, err := exec.Command("go", "build", "-C", source, "-buildvcs=false", "-o", binary).CombinedOutput(); err != nil {
-		fmt.Fprintf(os.Stderr, "building the operator: %v\n%s", err, out)
-		return 1
-	}
-	return cluster.Run(m, &server, serverOptions)
+func build(to string) error {
+	command := exec.Command("go", "build", "-C", source, "-buildvcs=false", "-o", to)
+	command.Stderr = os.Stderr
+	return command.Run()
+}
+
+func addNodePools(to cluster.Cluster) error {
+	_, err := envtest.InstallCRDs(to.Config, envtest.CRDInstallOptions{
+		Paths: []string{configDir + "example.poolwright.io_nodepools.yaml"}, ErrorIfPathMissing: true, MaxTime: patience,
+	})
+	return errors.Join(err, nodepool.AddToScheme(to.Client.Scheme()))
 }

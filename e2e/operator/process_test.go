@@ -14,17 +14,19 @@ import (
 	"github.com/stretchr/testify/require"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	"github.com/poolwright/poolwright/e2e/internal/cluster"
+	"github.com/poolwright/poolwright/e2e/internal/fleet"
 	"github.com/poolwright/poolwright/examples/operator/nodepool"
 )
 
 const (
-	patience = 2 * time.Minute
-	interval = 100 * time.Millisecond
+	patience = fleet.Patience
+	interval = 300 * time.Millisecond
 )
 
 // An operator is the example's process, with no more rights than its role gives.
@@ -40,15 +42,15 @@ type operator struct {
 func startOperator(t *testing.T, server cluster.Cluster, factsFile string) *operator {
 	config := rest.CopyConfig(server.Config)
 	config.Impersonate.UserName = grantRole(t, server)
-	o := &operator{proxy: startProxy(t, config), probe: &nodepool.Reconciler{Client: readOnlyClient(t, server)}}
-	readYAML(t, factsFile, &o.probe.Facts)
+	o := &operator{proxy: startProxy(t, config), probe: &nodepool.Reconciler{Client: readOnlyClient(t, config, server.Client.Scheme())}}
 
 	dir := t.TempDir()
 	kubeconfig := filepath.Join(dir, "kubeconfig")
 	const format = `{apiVersion: v1, kind: Config, current-context: test,
   contexts: [{name: test, context: {cluster: test}}], clusters: [{name: test, cluster: {server: %q}}]}`
 	require.NoError(t, os.WriteFile(kubeconfig, fmt.Appendf([]byte("# the proxy\n"), format, o.url), 0o600))
-	o.args = []string{"-facts", factsFile, "-kubeconfig", kubeconfig}
+	o.args = []string{"-kubeconfig", kubeconfig, "-facts", factsFile}
+	readYAML(t, factsFile, &o.probe.Facts)
 
 	var err error
 	o.logFile, err = os.Create(filepath.Join(dir, "log"))
@@ -120,10 +122,10 @@ func (r readOnly) RoundTrip(request *http.Request) (*http.Response, error) {
 	return r.RoundTripper.RoundTrip(request)
 }
 
-func readOnlyClient(t *testing.T, server cluster.Cluster) client.Client {
-	config := rest.CopyConfig(server.Config)
+func readOnlyClient(t *testing.T, config *rest.Config, scheme *runtime.Scheme) client.Client {
+	config = rest.CopyConfig(config)
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return readOnly{next} })
-	c, err := client.New(config, client.Options{Scheme: server.Client.Scheme()})
+	c, err := client.New(config, client.Options{Scheme: scheme})
 	require.NoError(t, err)
 	return c
 }

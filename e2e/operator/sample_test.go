@@ -11,30 +11,36 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/poolwright/poolwright/e2e/internal/cluster"
+	"github.com/poolwright/poolwright/machineset"
 )
 
 func TestTheSampleRunsWhereThereIsNoClusterAPI(t *testing.T) {
-	server := cluster.Start(t, serverOptions)
-	for _, name := range []string{"machinesets.cluster.x-k8s.io", "machinedeployments.cluster.x-k8s.io", "awsmachinetemplates.infrastructure.cluster.x-k8s.io"} {
+	server := cluster.Start(t, cluster.Options{})
+	require.NoError(t, addNodePools(server))
+	install(t, server.Client)
+	for _, name := range []string{
+		"machinesets.cluster.x-k8s.io", "machinedeployments.cluster.x-k8s.io", "machines.cluster.x-k8s.io", "machinehealthchecks.cluster.x-k8s.io",
+		"awsmachinetemplates.infrastructure.cluster.x-k8s.io", "awsmachines.infrastructure.cluster.x-k8s.io",
+	} {
 		crd := &unstructured.Unstructured{Object: map[string]any{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}}
 		crd.SetName(name)
 		require.Eventually(t, func() bool { return apierrors.IsNotFound(server.Client.Delete(t.Context(), crd)) }, patience, interval)
 	}
-	operator := startOperator(t, server, configDir+"facts.yaml")
+	operator := startOperator(t, server, configDir+"quota.yaml")
 
 	sample := &unstructured.Unstructured{}
 	readYAML(t, configDir+"nodepool.yaml", sample)
 	require.NoError(t, server.Client.Create(t.Context(), sample))
 	operator.settle(t, client.ObjectKeyFromObject(sample), "Synced")
 	var sets machinev1beta1.MachineSetList
-	require.NoError(t, server.Client.List(t.Context(), &sets))
-	assert.Len(t, sets.Items, 2)
+	require.NoError(t, server.Client.List(t.Context(), &sets, client.MatchingLabels{machineset.PoolLabel: sample.GetName()}))
+	assert.Len(t, sets.Items, 3)
 
 	// A pool of the missing API says why it has no sets.
-	require.NoError(t, server.Client.Create(t.Context(), newPool(t, poolKey, "management: ClusterAPI, image: "+clouds[0].image)))
+	require.NoError(t, server.Client.Create(t.Context(), newPool(t, clusterAPI.key(), clusterAPI.fields)))
 	require.EventuallyWithT(t, func(c *assert.CollectT) {
-		pool := newPool(t, poolKey, "")
-		require.NoError(c, server.Client.Get(t.Context(), poolKey, pool))
+		pool := newPool(t, clusterAPI.key(), "")
+		require.NoError(c, server.Client.Get(t.Context(), clusterAPI.key(), pool))
 		status, err := pool.MarshalJSON()
 		require.NoError(c, err)
 		assert.Regexp(c, "AWSMachineTemplate.*WriteFailed", string(status))
@@ -50,11 +56,12 @@ func TestTheCRDRefusesBadSpecs(t *testing.T) {
 		"management: Hive":                                       "spec.management",
 		"architecture: x86":                                      "spec.architecture",
 		"name: other":                                            "named by metadata.name",
+		"platform: {aws: {}, azure: {}}":                         "spec.platform",
 		"rollout: {}":                                            "rollout needs management: ClusterAPI",
 		"platform: {aws: {instanceType: m6i.xlarge}}":            "unknown field",
 		"platform: {openstack: {serverGroup: {id: a, name: b}}}": "spec.platform.openstack.serverGroup",
 	} {
-		err := server.Client.Create(t.Context(), newPool(t, poolKey, "image: {name: rhcos}, "+fields), client.DryRunAll)
+		err := server.Client.Create(t.Context(), newPool(t, clusterAPI.key(), "image: {name: rhcos}, "+fields), client.DryRunAll)
 		assert.ErrorContains(t, err, cause, fields)
 	}
 }

@@ -1,8 +1,8 @@
 package operator_test
 
 import (
-	"context"
 	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,63 +11,45 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
+	"github.com/poolwright/poolwright/client/kubeclient"
+	"github.com/poolwright/poolwright/e2e/internal/fleet"
 	"github.com/poolwright/poolwright/examples/operator/nodepool"
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/plan"
-	"github.com/poolwright/poolwright/quota"
 )
 
-// A cloud goes with the facts in testdata/<key>.yaml.
-type cloud struct {
-	platform     configv1.PlatformType
-	key, image   string
-	zones        [3]string
-	small, large string
-}
+const (
+	zoneA, zoneB, zoneC = "us-east-1a", "us-east-1b", "us-east-1c"
+	small, large        = "m6i.xlarge", "m6i.2xlarge"
+)
 
-var clouds = []cloud{
-	{configv1.AWSPlatformType, "aws", "{id: ami-0123456789abcdef0}", [3]string{"us-east-1a", "us-east-1b", "us-east-1c"}, "m6i.xlarge", "m6i.2xlarge"},
-	{configv1.AzurePlatformType, "azure", "{marketplace: {publisher: example, offer: coreos, sku: v2, version: 1.0.0}}", [3]string{"1", "2", "3"}, "Standard_D4as_v5", "Standard_D8as_v5"},
-	{configv1.OpenStackPlatformType, "openstack", "{name: rhcos}", [3]string{"az0", "az1", "az2"}, "m1.xlarge", "m1.2xlarge"},
-}
-
-// An api is a way to run a pool: the fields that choose it, and the kind of its sets.
-type api struct {
-	name, fields string
-	kind         schema.GroupKind
-}
+// A pool is a NodePool's name and the fields that choose its kind of set.
+type pool struct{ name, fields string }
 
 var (
-	machineAPI  = api{"MachineAPI", "management: MachineAPI", schema.GroupKind{Group: "machine.openshift.io", Kind: "MachineSet"}}
-	clusterAPI  = api{"ClusterAPI", "management: ClusterAPI", schema.GroupKind{Group: "cluster.x-k8s.io", Kind: "MachineSet"}}
-	deployments = api{"MachineDeployments", "management: ClusterAPI, rollout: {}", schema.GroupKind{Group: "cluster.x-k8s.io", Kind: "MachineDeployment"}}
+	machineAPI  = pool{"mapi", "management: MachineAPI"}
+	clusterAPI  = pool{"capi", "management: ClusterAPI"}
+	deployments = pool{"deploy", "management: ClusterAPI, rollout: {}"}
+	pools       = []pool{machineAPI, clusterAPI, deployments}
 )
 
-// A stage is one NodePool, its operator, and the test's means to act on and look at them.
+func (p pool) key() client.ObjectKey { return client.ObjectKey{Namespace: "default", Name: p.name} }
+
+// A stage is one operator with a pool of each kind. They go through each step together.
 type stage struct {
 	*testing.T
 	*operator
-	cloud
-	api api
+	*fleet.Fleet
 }
 
-// The pool's three zones, as sizes and sets index them.
-const (
-	zoneA = iota
-	zoneB
-	zoneC
-)
-
-type sizes = map[int]int32
-
-var poolKey = client.ObjectKey{Namespace: "default", Name: "web"}
+type counts = fleet.Counts
 
 func newPool(t *testing.T, key client.ObjectKey, spec string) *unstructured.Unstructured {
 	pool := &unstructured.Unstructured{}
@@ -89,143 +71,80 @@ func (s stage) patch(obj client.Object, format string, args ...any) {
 	require.NoError(s, server.Client.Patch(s.Context(), obj, mergePatch(s.T, format, args...)))
 }
 
-// edit changes fields of the NodePool's spec.
-func (s stage) edit(fields string) { s.patch(newPool(s.T, poolKey, ""), "spec: {%s}", fields) }
+// edit changes fields of one NodePool's spec, and editAll of each.
+func (s stage) edit(p pool, fields string) { s.patch(newPool(s.T, p.key(), ""), "spec: {%s}", fields) }
+
+func (s stage) editAll(fields string) {
+	for _, p := range pools {
+		s.edit(p, fields)
+	}
+}
 
 // placed gives the spec's platform field.
-func (s stage) placed(instanceType string, zones ...int) string {
-	var names []string
-	for _, zone := range zones {
-		names = append(names, fmt.Sprintf("%q", s.zones[zone]))
-	}
-	return fmt.Sprintf("platform: {%s: {type: %s, zones: [%s]}}", s.key, instanceType, strings.Join(names, ", "))
+func placed(instanceType string, zones ...string) string {
+	return fmt.Sprintf("platform: {aws: {type: %s, zones: [%s]}}", instanceType, strings.Join(zones, ", "))
 }
 
-// expect waits for the operator, and checks the size of each set.
-func (s stage) expect(reason plan.Reason, want sizes) *nodepool.NodePool {
-	s.Helper()
-	pool := s.settle(s.T, poolKey, string(reason))
-	got := sizes{}
-	for zone, machines := range s.machines() {
-		got[zone] = machines.Replicas
-	}
-	require.Equal(s, want, got)
-	require.NoError(s, machinesettest.Validate(s.owned()))
-	return pool
+func (s stage) machinesOf(p pool) fleet.Machines {
+	return s.Machines().Where(func(m fleet.Machine) bool { return strings.Contains(m.GetName(), "-"+p.name+"-") })
 }
 
-// writes returns the writes since it was last called. None may have failed, but for
-// an update that lost a race with makeReady.
-func (s stage) writes() []call {
+// expect waits until each pool has these machines ready, and its operator has nothing to do for a reason.
+func (s stage) expect(reason plan.Reason, ready counts) (settled []*nodepool.NodePool) {
 	s.Helper()
-	calls := slices.DeleteFunc(s.takeCalls(), func(c call) bool { return c.method == http.MethodPut && c.status == http.StatusConflict })
-	for _, c := range calls {
-		assert.Less(s, c.status, http.StatusMultipleChoices, "%+v", c)
+	for _, p := range pools {
+		require.EventuallyWithT(s, func(c *assert.CollectT) {
+			machines := s.machinesOf(p)
+			assert.Equal(c, ready, machines.Ready().ByZone(), p.name)
+			assert.Empty(c, machines.Leaving().Names())
+		}, patience, interval)
+	}
+	for _, p := range pools {
+		settled = append(settled, s.settle(s.T, p.key(), string(reason)))
+		require.True(s, maps.Equal(ready, s.machinesOf(p).Ready().ByZone()), "the machines of %s did not stay", p.name)
+		require.NoError(s, machinesettest.Validate(s.owned(p)))
+	}
+	return settled
+}
+
+// writes returns the methods of the writes that were made since it was last called.
+// None may have been refused, though any may have lost a race with a controller.
+func (s stage) writes() (methods []string) {
+	s.Helper()
+	for _, c := range s.takeCalls() {
 		if c.method == http.MethodDelete {
 			assert.NotEmpty(s, c.preconditions.UID, "%+v", c)
+			assert.NotEmpty(s, c.preconditions.ResourceVersion, "%+v", c)
+		}
+		if c.status != http.StatusConflict && c.status != http.StatusNotFound {
+			assert.Less(s, c.status, http.StatusMultipleChoices, "%+v", c)
+			methods = append(methods, c.method)
 		}
 	}
-	return calls
+	return methods
 }
 
-// expectOnlyUpdates checks that nothing was created or deleted.
-func (s stage) expectOnlyUpdates() {
-	s.Helper()
-	for _, c := range s.writes() {
-		assert.Equal(s, http.MethodPut, c.method, "%+v", c)
-	}
-}
-
-func list(ctx context.Context, t *testing.T, kinds ...schema.GroupVersionKind) []*unstructured.Unstructured {
-	var objects []*unstructured.Unstructured
-	for _, kind := range kinds {
-		found := &unstructured.UnstructuredList{}
-		found.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-		require.NoError(t, server.Client.List(ctx, found))
-		for i := range found.Items {
-			objects = append(objects, &found.Items[i])
-		}
-	}
-	return objects
-}
-
-// owned returns the pool's objects, without those that a MachineDeployment made.
-func (s stage) owned() []*unstructured.Unstructured {
-	return slices.DeleteFunc(list(s.Context(), s.T, plan.Kinds(s.platform)...), func(obj *unstructured.Unstructured) bool {
-		return obj.GetLabels()[machineset.PoolLabel] != poolKey.Name || len(obj.GetOwnerReferences()) > 0
+// owned returns a pool's objects, without those that a MachineDeployment made.
+func (s stage) owned(p pool) []*unstructured.Unstructured {
+	live, err := kubeclient.New(server.Client, kubeclient.Options{}).List(s.Context(), configv1.AWSPlatformType)
+	require.NoError(s, err)
+	return slices.DeleteFunc(live, func(obj *unstructured.Unstructured) bool {
+		return obj.GetLabels()[machineset.PoolLabel] != p.name || metav1.GetControllerOf(obj) != nil
 	})
 }
 
-func (s stage) ownedOfKind(suffix string) []*unstructured.Unstructured {
-	return slices.DeleteFunc(s.owned(), func(obj *unstructured.Unstructured) bool { return !strings.HasSuffix(obj.GetKind(), suffix) })
+func (s stage) ownedOfKind(p pool, kinds ...string) []*unstructured.Unstructured {
+	return slices.DeleteFunc(s.owned(p), func(obj *unstructured.Unstructured) bool { return !slices.Contains(kinds, obj.GetKind()) })
 }
 
-// machines says what the pool's sets really ask for, going by their provider specs and templates.
-func (s stage) machines() map[int]quota.MachineInfo {
-	sets, err := quota.Machines(s.owned())
-	require.NoError(s, err)
-	byZone := map[int]quota.MachineInfo{}
-	for _, set := range sets {
-		zone := slices.Index(s.zones[:], set.Zone)
-		require.NotContains(s, byZone, zone, "two sets in one zone")
-		byZone[zone] = set
-	}
-	return byZone
-}
-
-func (s stage) set(zone int) *unstructured.Unstructured {
-	sets, name := s.ownedOfKind(s.api.kind.Kind), s.machines()[zone].Name
-	i := slices.IndexFunc(sets, func(set *unstructured.Unstructured) bool { return set.GetName() == name })
-	require.GreaterOrEqual(s, i, 0, "no set in zone %s", s.zones[zone])
-	require.Equal(s, s.api.kind, sets[i].GroupVersionKind().GroupKind())
+func (s stage) set(p pool, zone string) *unstructured.Unstructured {
+	sets := s.ownedOfKind(p, "MachineSet", "MachineDeployment")
+	i := slices.IndexFunc(sets, func(set *unstructured.Unstructured) bool { return strings.HasSuffix(set.GetName(), zone) })
+	require.GreaterOrEqual(s, i, 0, "%s has no set in zone %s", p.name, zone)
 	return sets[i]
-}
-
-func (s stage) expectInstanceType(want string) {
-	s.Helper()
-	for _, machines := range s.machines() {
-		assert.Equal(s, want, machines.InstanceType, machines.Name)
-	}
-}
-
-// expectTemplates holds for Cluster API; Machine API has none.
-func (s stage) expectTemplates(count int) {
-	s.Helper()
-	if s.api == machineAPI {
-		count = 0
-	}
-	assert.Len(s, s.ownedOfKind("MachineTemplate"), count)
-}
-
-// makeReady does the machine controllers' part.
-func (s stage) makeReady() {
-	for _, set := range s.ownedOfKind(s.api.kind.Kind) {
-		replicas, _, _ := unstructured.NestedInt64(set.Object, "spec", "replicas")
-		patch := mergePatch(s.T, "status: {replicas: %[1]d, readyReplicas: %[1]d, observedGeneration: %d}", replicas, set.GetGeneration())
-		// A set can go as soon as the others are ready.
-		require.NoError(s, client.IgnoreNotFound(server.Client.Status().Patch(s.Context(), set, patch)))
-	}
-}
-
-// copyOf returns an object's spec under another name, with no other metadata.
-func copyOf(obj *unstructured.Unstructured, name string) *unstructured.Unstructured {
-	copied := &unstructured.Unstructured{Object: map[string]any{"spec": obj.DeepCopy().Object["spec"]}}
-	copied.SetGroupVersionKind(obj.GroupVersionKind())
-	copied.SetNamespace(obj.GetNamespace())
-	copied.SetName(name)
-	return copied
 }
 
 func machineLabels(set *unstructured.Unstructured) map[string]string {
 	labels, _, _ := unstructured.NestedStringMap(set.Object, "spec", "template", "metadata", "labels")
 	return labels
-}
-
-// emptyCluster runs once the operator has stopped, so that a failed story does not spoil the next.
-func emptyCluster(t *testing.T, platform configv1.PlatformType) {
-	ctx := context.WithoutCancel(t.Context())
-	for _, obj := range list(ctx, t, append(plan.Kinds(platform), nodepool.GroupVersion.WithKind("NodePool"))...) {
-		require.NoError(t, server.Client.Patch(ctx, obj, mergePatch(t, "metadata: {finalizers: null}")))
-		require.NoError(t, client.IgnoreNotFound(server.Client.Delete(ctx, obj)))
-	}
 }

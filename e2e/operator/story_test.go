@@ -7,20 +7,19 @@ import (
 	"testing"
 	"time"
 
+	configv1 "github.com/openshift/api/config/v1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/poolwright/poolwright/e2e/internal/fleet"
 	"github.com/poolwright/poolwright/examples/operator/nodepool"
+	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/plan"
 	"github.com/poolwright/poolwright/quota"
 )
-
-const synced plan.Reason = "Synced"
 
 // Each step starts where the one before it ended, and each stage.expect in it
 // checks that a further reconcile writes nothing.
@@ -29,199 +28,131 @@ var story = []struct {
 	play func(stage)
 }{
 	{"create", create},
-	{"scale", scale},
 	{"reorder the zones", reorderZones},
-	{"add a zone", addZone},
-	{"remove a zone", removeZone},
-	{"change the instance type", changeInstanceType},
 	{"a quota shortfall", quotaShortfall},
-	{"an autoscaler's edit", autoscalersEdit},
 	{"an administrator's label", administratorsLabel},
 	{"a write conflict", writeConflict},
-	{"a restart in mid-plan", restartInMidPlan},
+	{"an autoscaler's edit", autoscalersEdit},
+	{"a restart in mid-move", restartInMidMove},
+	{"roll to another type", rollToAnotherType},
 	{"refused edits", refusedEdits},
-	{"delete", deletePool},
+	{"delete", deletePools},
 }
 
-func TestTheLifeOfAPool(t *testing.T) {
-	for _, cloud := range clouds {
-		for _, api := range []api{machineAPI, clusterAPI, deployments} {
-			t.Run(cloud.key+"/"+api.name, func(t *testing.T) {
-				t.Cleanup(func() { emptyCluster(t, cloud.platform) })
-				operator := startOperator(t, server, "testdata/"+cloud.key+".yaml")
-				for _, step := range story {
-					if !t.Run(step.name, func(t *testing.T) { step.play(stage{t, operator, cloud, api}) }) {
-						return
-					}
-				}
-			})
+// The operator finds its facts and its image in the cluster.
+func TestTheLifeOfThreePools(t *testing.T) {
+	setPlatform(t, configv1.AWSPlatformType)
+	install(t, server.Client)
+	require.NoError(t, server.AddClusterAPICluster(t.Context(), namespaces.ClusterAPI, machinesettest.InfraID))
+	machines, operator := fleet.In(t, server, namespaces), startOperator(t, server, "testdata/aws.yaml")
+	for _, step := range story {
+		if !t.Run(step.name, func(t *testing.T) { step.play(stage{t, operator, machines}) }) {
+			return
 		}
 	}
 }
 
 func create(s stage) {
-	spec := []string{s.api.fields, s.placed(s.small, zoneA, zoneB), "image: " + s.image, "replicas: 4", "taints: [{key: web, effect: NoSchedule}]"}
-	require.NoError(s, server.Client.Create(s.Context(), newPool(s.T, poolKey, strings.Join(spec, ", "))))
-	pool := s.expect(synced, sizes{zoneA: 2, zoneB: 2})
-	assert.Equal(s, []string{nodepool.Finalizer}, pool.Finalizers)
-	assert.EqualValues(s, 1, pool.Generation, "the operator leaves the spec alone")
-	assert.True(s, meta.IsStatusConditionFalse(pool.Status.Conditions, plan.ConditionMachinesReady))
-	s.expectInstanceType(s.small)
-	s.expectTemplates(2)
-
-	s.makeReady()
-	pool = s.expect(synced, sizes{zoneA: 2, zoneB: 2})
-	assert.True(s, meta.IsStatusConditionTrue(pool.Status.Conditions, plan.ConditionMachinesReady))
-	assert.EqualValues(s, 4, pool.Status.ReadyReplicas)
-	assert.Len(s, s.writes(), len(s.owned()), "one write for each object: the server's defaults are no difference")
+	for _, p := range pools {
+		spec := []string{p.fields, placed(small, zoneA, zoneB), "replicas: 2", "taints: [{key: web, effect: NoSchedule}]"}
+		require.NoError(s, server.Client.Create(s.Context(), newPool(s.T, p.key(), strings.Join(spec, ", "))))
+	}
+	for _, pool := range s.expect(plan.ReasonSynced, counts{zoneA: 1, zoneB: 1}) {
+		assert.Equal(s, []string{nodepool.Finalizer}, pool.Finalizers)
+		assert.EqualValues(s, 1, pool.Generation, "the operator leaves the spec alone")
+	}
+	s.expectCondition(plan.ConditionMachinesReady)
+	assert.Equal(s, slices.Repeat([]string{http.MethodPost}, 10), s.writes(), "six sets and four templates")
+	s.NeverFewerReady(2 * len(pools))
 }
 
-func scale(s stage) {
-	s.edit("replicas: 9")
-	s.expect(synced, sizes{zoneA: 5, zoneB: 4})
-	s.edit("replicas: 6")
-	s.expect(synced, sizes{zoneA: 3, zoneB: 3}) // with no wait, though the new machines are not ready
-	s.makeReady()
-	s.expect(synced, sizes{zoneA: 3, zoneB: 3})
-	assert.Len(s, s.writes(), 4)
+func (s stage) expectCondition(name string) {
+	for _, p := range pools {
+		require.EventuallyWithT(s, func(c *assert.CollectT) {
+			var pool nodepool.NodePool
+			require.NoError(c, server.Client.Get(s.Context(), p.key(), &pool))
+			assert.True(c, meta.IsStatusConditionTrue(pool.Status.Conditions, name), pool.Status.Conditions)
+		}, patience, interval)
+	}
 }
 
 func reorderZones(s stage) {
-	s.edit(s.placed(s.small, zoneB, zoneA))
-	s.expect(synced, sizes{zoneA: 3, zoneB: 3})
+	s.editAll(placed(small, zoneB, zoneA))
+	s.expect(plan.ReasonSynced, counts{zoneA: 1, zoneB: 1})
 	assert.Empty(s, s.writes())
-}
-
-func addZone(s stage) {
-	s.edit(s.placed(s.small, zoneC, zoneA, zoneB)) // first, which on OpenStack asks for a name that is in use
-	s.expect(plan.ReasonAwaitingMachines, sizes{zoneA: 3, zoneB: 3, zoneC: 2})
-	s.makeReady()
-	s.expect(synced, sizes{zoneA: 2, zoneB: 2, zoneC: 2})
-	s.makeReady()
-	s.expectTemplates(3)
-	assert.NotContains(s, methods(s.writes()), http.MethodDelete)
-}
-
-func removeZone(s stage) {
-	s.edit(s.placed(s.small, zoneB, zoneC))
-	s.expect(plan.ReasonAwaitingMachines, sizes{zoneA: 2, zoneB: 3, zoneC: 3})
-	s.expectOnlyUpdates()
-	s.makeReady()
-	s.expect(synced, sizes{zoneB: 3, zoneC: 3})
-	s.expectTemplates(2)
-	assert.NotContains(s, methods(s.writes()), http.MethodPost)
-}
-
-func changeInstanceType(s stage) {
-	before := s.set(zoneB)
-	// A MachineDeployment's controller makes a MachineSet, which keeps the old template through the rollout.
-	child := copyOf(before, before.GetName()+"-abcde")
-	if s.api == deployments {
-		child.SetKind("MachineSet")
-		child.SetLabels(before.GetLabels())
-		child.SetAnnotations(before.GetAnnotations())
-		child.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(before, before.GroupVersionKind())})
-		unstructured.RemoveNestedField(child.Object, "spec", "rollout")
-		require.NoError(s, server.Client.Create(s.Context(), child))
-	}
-	s.edit(s.placed(s.large, zoneB, zoneC))
-	if s.api == deployments {
-		s.expect(plan.ReasonTemplateInUse, sizes{zoneB: 3, zoneC: 3})
-		s.expectTemplates(3)
-		require.NoError(s, server.Client.Delete(s.Context(), child))
-	}
-	s.expect(synced, sizes{zoneB: 3, zoneC: 3})
-	s.expectInstanceType(s.large)
-	s.expectTemplates(2)
-	assert.Equal(s, before.GetUID(), s.set(zoneB).GetUID())
-
-	want := []string{"POST", "POST", "PUT", "PUT", "DELETE", "DELETE"} // new templates, sets, old templates
-	if s.api == machineAPI {
-		want = []string{"PUT", "PUT"}
-	}
-	assert.Equal(s, want, methods(s.writes()))
 }
 
 func quotaShortfall(s stage) {
-	s.edit("replicas: 60, machineLabels: {team: web}")
-	pool := s.expect(plan.ReasonGrowthHeld, sizes{zoneB: 3, zoneC: 3})
-	assert.True(s, meta.IsStatusConditionFalse(pool.Status.Conditions, quota.ConditionWithinQuota))
-	assert.Equal(s, "web", machineLabels(s.set(zoneB))["team"], "only growth is held")
-
-	s.edit("replicas: 6")
-	pool = s.expect(synced, sizes{zoneB: 3, zoneC: 3})
-	assert.True(s, meta.IsStatusConditionTrue(pool.Status.Conditions, quota.ConditionWithinQuota))
-	s.expectOnlyUpdates()
-}
-
-func autoscalersEdit(s stage) {
-	s.edit("replicas: null, autoscaling: {min: 2, max: 10}")
-	s.expect(synced, sizes{zoneB: 3, zoneC: 3})
-	assert.EqualValues(s, 5, s.machines()[zoneB].MaxReplicas)
-	assert.Equal(s, s.api == machineAPI, len(s.ownedOfKind("MachineAutoscaler")) == 2)
-	s.writes()
-
-	s.patch(s.set(zoneB), "spec: {replicas: 5}")
-	s.patch(s.set(zoneC), "spec: {replicas: 1}")
-	s.expect(synced, sizes{zoneB: 5, zoneC: 1})
-	assert.Empty(s, s.writes())
-
-	s.patch(s.set(zoneC), "spec: {replicas: 8}")
-	s.expect(synced, sizes{zoneB: 5, zoneC: 5}) // into range, and not back to the minimum
-
-	s.edit("replicas: 6, autoscaling: null")
-	s.expect(synced, sizes{zoneB: 3, zoneC: 3})
-	assert.Zero(s, s.machines()[zoneB].MaxReplicas)
-	assert.Empty(s, s.ownedOfKind("MachineAutoscaler"))
-	s.writes()
+	s.editAll("replicas: 60, machineLabels: {team: web}")
+	for i, pool := range s.expect(plan.ReasonGrowthHeld, counts{zoneA: 1, zoneB: 1}) {
+		assert.True(s, meta.IsStatusConditionFalse(pool.Status.Conditions, quota.ConditionWithinQuota))
+		assert.Equal(s, "web", machineLabels(s.set(pools[i], zoneB))["team"], "only growth is held")
+	}
+	s.editAll("replicas: 2")
+	s.expect(plan.ReasonSynced, counts{zoneA: 1, zoneB: 1})
+	s.expectCondition(quota.ConditionWithinQuota)
+	assert.Equal(s, []string{http.MethodPut}, slices.Compact(s.writes()))
 }
 
 func administratorsLabel(s stage) {
-	s.patch(s.set(zoneB), "{metadata: {labels: {audit: due}}, spec: {template: {metadata: {labels: {audit: due}}}}}")
-	s.expect(synced, sizes{zoneB: 3, zoneC: 3})
-	assert.Empty(s, s.writes())
-
-	s.patch(s.set(zoneB), "spec: {template: {metadata: {labels: {team: other}}}}")
-	s.expect(synced, sizes{zoneB: 3, zoneC: 3})
-	assert.Equal(s, "web", machineLabels(s.set(zoneB))["team"], "the pool's own label is put back")
-
-	s.edit("machineLabels: null")
-	s.expect(synced, sizes{zoneB: 3, zoneC: 3})
-	set := s.set(zoneB)
-	assert.NotContains(s, machineLabels(set), "team")
-	assert.Equal(s, "due", machineLabels(set)["audit"])
-	assert.Equal(s, "due", set.GetLabels()["audit"])
-	s.expectOnlyUpdates()
+	for _, p := range pools {
+		s.patch(s.set(p, zoneB), "{metadata: {labels: {audit: due}}, spec: {template: {metadata: {labels: {audit: due, team: other}}}}}")
+	}
+	s.expect(plan.ReasonSynced, counts{zoneA: 1, zoneB: 1})
+	for _, p := range pools {
+		assert.Equal(s, "web", machineLabels(s.set(p, zoneB))["team"], "the pool's own label is put back")
+	}
+	s.editAll("machineLabels: null")
+	s.expect(plan.ReasonSynced, counts{zoneA: 1, zoneB: 1})
+	for _, p := range pools {
+		set := s.set(p, zoneB)
+		assert.NotContains(s, machineLabels(set), "team")
+		assert.Equal(s, "due", machineLabels(set)["audit"])
+		assert.Equal(s, "due", set.GetLabels()["audit"])
+	}
+	assert.Equal(s, []string{http.MethodPut}, slices.Compact(s.writes()))
 }
 
 func writeConflict(s stage) {
-	set, patch := s.set(zoneC), mergePatch(s.T, "metadata: {labels: {raced: first}}")
+	set, patch := s.set(machineAPI, zoneA), mergePatch(s.T, "metadata: {labels: {raced: first}}")
+	name := set.GetName()
 	s.beforeWrites(func(c call) bool {
-		if c.name == set.GetName() && set.GetLabels()["raced"] == "" {
+		if c.name == name && set.GetLabels()["raced"] == "" {
 			assert.NoError(s, server.Client.Patch(s.Context(), set, patch))
 		}
 		return true
 	})
 	defer s.beforeWrites(nil)
-	s.edit("replicas: 8")
-	s.expect(synced, sizes{zoneB: 4, zoneC: 4})
-	assert.Equal(s, "first", s.set(zoneC).GetLabels()["raced"])
-
-	var statuses []int
-	for _, c := range s.takeCalls() {
-		statuses = append(statuses, c.status)
-	}
-	assert.ElementsMatch(s, []int{http.StatusOK, http.StatusConflict, http.StatusOK}, statuses)
-	s.makeReady()
-	s.expect(synced, sizes{zoneB: 4, zoneC: 4})
+	s.edit(machineAPI, "deletion: {order: Oldest}")
+	s.expect(plan.ReasonSynced, counts{zoneA: 1, zoneB: 1})
+	assert.Equal(s, "first", s.set(machineAPI, zoneA).GetLabels()["raced"])
+	assert.True(s, slices.ContainsFunc(s.takeCalls(), func(c call) bool { return c.status == http.StatusConflict }))
 }
 
-func restartInMidPlan(s stage) {
-	// Let the plan run until a new set exists: it has then grown, and is yet to change and shrink.
-	interrupted, grown := make(chan struct{}, 1), false
-	s.beforeWrites(func(c call) bool {
-		if !grown {
-			grown = c.method == http.MethodPost && !strings.HasSuffix(c.resource, "templates")
+func autoscalersEdit(s stage) {
+	s.editAll("replicas: null, autoscaling: {min: 2, max: 4}")
+	s.expect(plan.ReasonSynced, counts{zoneA: 1, zoneB: 1})
+	assert.Len(s, s.ownedOfKind(machineAPI, "MachineAutoscaler"), 2)
+	s.writes()
+
+	for _, p := range pools {
+		s.patch(s.set(p, zoneB), "spec: {replicas: 2}")
+	}
+	s.expect(plan.ReasonSynced, counts{zoneA: 1, zoneB: 2})
+	assert.Empty(s, s.writes())
+
+	s.editAll("replicas: 2, autoscaling: null")
+	s.expect(plan.ReasonSynced, counts{zoneA: 1, zoneB: 1})
+	assert.Empty(s, s.ownedOfKind(machineAPI, "MachineAutoscaler"))
+	s.writes()
+}
+
+func restartInMidMove(s stage) {
+	// Let through the first write of the move and no other.
+	interrupted, first := make(chan struct{}, 1), true
+	s.beforeWrites(func(call) bool {
+		if first {
+			first = false
 			return true
 		}
 		select {
@@ -231,69 +162,114 @@ func restartInMidPlan(s stage) {
 		return false
 	})
 	defer s.beforeWrites(nil)
-	s.edit("replicas: 9, " + s.placed(s.small, zoneA, zoneB, zoneC))
+	s.Stall(zoneC)
+	s.editAll(placed(small, zoneB, zoneC))
 	select {
 	case <-interrupted:
 	case <-time.After(patience):
-		require.Fail(s, "the plan did not reach the write after the new set")
+		require.Fail(s, "the operator made no second write")
 	}
 	s.kill(s.T)
 	pool := &nodepool.NodePool{}
-	assert.NoError(s, server.Client.Get(s.Context(), poolKey, pool))
+	assert.NoError(s, server.Client.Get(s.Context(), deployments.key(), pool))
 	_, err := s.probe.Reconcile(s.Context(), pool)
 	assert.ErrorContains(s, err, refusedWrite, "the plan is unfinished, and the probe can tell")
-	assert.Equal(s, s.large, s.machines()[zoneB].InstanceType)
 
 	s.beforeWrites(nil)
 	s.start(s.T)
-	// The new process has only the objects to tell it that machines are on their way.
-	s.expect(plan.ReasonAwaitingMachines, sizes{zoneA: 3, zoneB: 4, zoneC: 4})
-	s.makeReady()
-	s.expect(synced, sizes{zoneA: 3, zoneB: 3, zoneC: 3})
-	s.expectInstanceType(s.small)
-	s.expectTemplates(3)
+	s.expect(plan.ReasonAwaitingMachines, counts{zoneA: 1, zoneB: 1})
+	s.Boot(zoneC)
+	s.expect(plan.ReasonSynced, counts{zoneB: 1, zoneC: 1})
+	s.writes()
+}
+
+func rollToAnotherType(s stage) {
+	s.edit(machineAPI, "rollingUpdate: {maxSurge: 2}")
+	s.edit(clusterAPI, "rollingUpdate: {maxSurge: 2}")
+	s.editAll("holdReplacements: true, " + placed(large, zoneB, zoneC))
+	s.expect(plan.ReasonReplacementsHeld, counts{zoneB: 1, zoneC: 1})
+	assert.Len(s, s.Machines().OfType(small), len(s.Machines()))
+
+	s.editAll("holdReplacements: false")
+	require.Eventually(s, func() bool { return len(s.Machines().OfType(small)) == 0 }, patience, interval)
+	s.expect(plan.ReasonSynced, counts{zoneB: 1, zoneC: 1})
+	s.expectCondition(plan.ConditionMachinesUpToDate)
+	assert.Len(s, s.ownedOfKind(clusterAPI, "AWSMachineTemplate"), 2)
 	s.writes()
 }
 
 func refusedEdits(s stage) {
-	want := sizes{zoneA: 3, zoneB: 3, zoneC: 3}
-	s.edit("platform: {" + s.key + ": {zones: [nowhere]}}")
-	pool := s.expect("InvalidSpec", want)
-	assert.Contains(s, meta.FindStatusCondition(pool.Status.Conditions, plan.ConditionSynced).Message, "spec.platform."+s.key+".zones[0]")
-
-	other := map[api]string{machineAPI: clusterAPI.fields, clusterAPI: deployments.fields, deployments: machineAPI.fields + ", rollout: null"}
-	s.edit(other[s.api] + ", " + s.placed(s.small, zoneA, zoneB, zoneC))
-	s.expect(plan.ReasonManagementChanged, want)
+	running := counts{zoneB: 1, zoneC: 1}
+	s.editAll(placed(large, zoneB, zoneB))
+	for _, pool := range s.expect("InvalidSpec", running) {
+		assert.Contains(s, meta.FindStatusCondition(pool.Status.Conditions, plan.ConditionSynced).Message, "spec.platform.aws.zones[1]")
+	}
+	for p, other := range map[pool]string{
+		machineAPI: clusterAPI.fields, clusterAPI: deployments.fields + ", rollingUpdate: null", deployments: machineAPI.fields + ", rollout: null",
+	} {
+		s.edit(p, other+", "+placed(large, zoneB, zoneC))
+	}
+	s.expect(plan.ReasonManagementChanged, running)
 	assert.Empty(s, s.writes())
 }
 
-func deletePool(s stage) {
-	// Someone's own set has a name like ours and, on Cluster API, uses one of our templates.
-	foreign := copyOf(s.set(zoneA), s.set(zoneA).GetName()+"-gpu")
+func deletePools(s stage) {
+	s.CheckLimits()
+	// Someone's own set has a name like ours, and uses one of our templates.
+	ours := s.set(clusterAPI, zoneB)
+	foreign := &unstructured.Unstructured{Object: map[string]any{"apiVersion": ours.GetAPIVersion(), "kind": ours.GetKind(), "spec": ours.Object["spec"]}}
+	foreign.SetNamespace(ours.GetNamespace())
+	foreign.SetName(ours.GetName() + "-gpu")
+	own := map[string]any{"cluster.x-k8s.io/cluster-name": machinesettest.InfraID, "own": "set"}
+	require.NoError(s, unstructured.SetNestedField(foreign.Object, int64(0), "spec", "replicas"))
+	require.NoError(s, unstructured.SetNestedMap(foreign.Object, own, "spec", "selector", "matchLabels"))
+	require.NoError(s, unstructured.SetNestedMap(foreign.Object, own, "spec", "template", "metadata", "labels"))
 	require.NoError(s, server.Client.Create(s.Context(), foreign))
-	draining := s.set(zoneB)
-	s.patch(draining, "metadata: {finalizers: [example.com/drain]}")
 
-	pool := newPool(s.T, poolKey, "")
-	require.NoError(s, server.Client.Delete(s.Context(), pool))
-	s.expect(plan.ReasonTerminating, sizes{zoneB: 3})
-	s.expectTemplates(2)
+	release := s.HoldDrains(s.Machines())
+	for _, p := range pools {
+		require.NoError(s, server.Client.Delete(s.Context(), newPool(s.T, p.key(), "")))
+	}
+	for _, p := range pools {
+		s.settle(s.T, p.key(), string(plan.ReasonTerminating))
+	}
+	assert.Len(s, s.Machines(), 2*len(pools), "a pool stays while its machines drain")
 
-	s.patch(draining, "metadata: {finalizers: null}")
-	require.Eventually(s, func() bool { return apierrors.IsNotFound(server.Client.Get(s.Context(), poolKey, pool)) }, patience, interval)
-	assert.Equal(s, s.ownedOfKind("MachineTemplate"), s.owned())
-	s.expectTemplates(1)
-	assert.Equal(s, []string{http.MethodDelete}, slices.Compact(methods(s.writes())))
-
-	after := foreign.DeepCopy()
-	require.NoError(s, server.Client.Get(s.Context(), client.ObjectKeyFromObject(foreign), after))
-	assert.Equal(s, foreign, after)
+	release()
+	awaitNoPools(s.T, s.Fleet)
+	assert.Empty(s, s.owned(machineAPI))
+	assert.Empty(s, s.owned(deployments))
+	assert.Len(s, s.owned(clusterAPI), 1, "the template that is in use")
+	assert.Equal(s, []string{http.MethodDelete}, slices.Compact(s.writes()))
+	require.NoError(s, server.Client.Get(s.Context(), client.ObjectKeyFromObject(foreign), foreign))
+	assert.Nil(s, foreign.GetDeletionTimestamp())
 }
 
-func methods(calls []call) []string {
-	var names []string
-	for _, c := range calls {
-		names = append(names, c.method)
+func awaitNoPools(t *testing.T, machines *fleet.Fleet) {
+	require.EventuallyWithT(t, func(c *assert.CollectT) {
+		var left nodepool.NodePoolList
+		require.NoError(c, server.Client.List(t.Context(), &left))
+		assert.Empty(c, left.Items)
+		assert.Empty(c, machines.Machines().Names())
+	}, patience, interval)
+}
+
+// These files hold all the facts. The role must cover each cloud's kinds.
+func TestOtherCloudsFromAFactsFile(t *testing.T) {
+	require.NoError(t, server.AddClusterAPICluster(t.Context(), namespaces.ClusterAPI, "demo-x7k2p"))
+	for cloud, spec := range map[string]string{
+		"azure":     "image: {marketplace: {publisher: example, offer: coreos, sku: v2, version: 1.0.0}}, platform: {azure: {zones: ['1']}}",
+		"openstack": "image: {name: rhcos}, platform: {openstack: {type: m1.xlarge, zones: [az0]}}",
+	} {
+		t.Run(cloud, func(t *testing.T) {
+			machines, operator := fleet.In(t, server, namespaces), startOperator(t, server, "testdata/"+cloud+".yaml")
+			pool := newPool(t, client.ObjectKey{Namespace: "default", Name: cloud}, clusterAPI.fields+", replicas: 1, "+spec)
+			require.NoError(t, server.Client.Create(t.Context(), pool))
+			require.Eventually(t, func() bool { return len(machines.Machines().Ready()) == 1 }, patience, interval)
+			operator.settle(t, client.ObjectKeyFromObject(pool), string(plan.ReasonSynced))
+
+			require.NoError(t, server.Client.Delete(t.Context(), pool))
+			awaitNoPools(t, machines)
+		})
 	}
-	return names
 }

@@ -1,7 +1,5 @@
+# Only what the cluster cannot tell.
 aws:
-  infraID: demo-x7k2p
-  region: us-east-1
-  zones: [{name: us-east-1a}, {name: us-east-1b}, {name: us-east-1c}]
   instanceTypes:
   - {name: m6i.xlarge, vcpus: 4, memoryMiB: 16384}
   - {name: m6i.2xlarge, vcpus: 8, memoryMiB: 32768}

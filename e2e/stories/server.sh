@@ -1,0 +1,1 @@
+source e2e/apiserver/server.sh
