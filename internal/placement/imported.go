@@ -11,10 +11,10 @@ import (
 
 // This file serves the platforms that boot an image which someone has imported, and know it by name.
 
-// Choose returns the first value that is not empty, and notes on the placement
+// PreferStated returns the first value that is not empty, and notes on the placement
 // where it came from. Unless it is stated a running set keeps its own, since facts
 // that were seen in other sets can move, and stated ones can go missing.
-func Choose(placed *machineset.Placement, path, stated, observed, byDefault string) string {
+func PreferStated(placed *machineset.Placement, path, stated, observed, byDefault string) string {
 	if stated == "" {
 		placed.Defaulted, placed.Unstated = append(placed.Defaulted, path), append(placed.Unstated, path)
 	}

@@ -47,7 +47,7 @@ func (b *builder) resourcesPath() *field.Path {
 
 func (b *builder) subnet(zone string, placed *machineset.Placement) string {
 	if b.cluster.VPC == "" && len(b.resources.Subnets) == 0 {
-		return placement.Choose(placed, subnetPath, "", "", defaultSubnet(b.cluster.InfraID, b.role(), zone))
+		return placement.PreferStated(placed, subnetPath, "", "", defaultSubnet(b.cluster.InfraID, b.role(), zone))
 	}
 	var inZone, unplaced []string
 	for _, subnet := range b.resources.Subnets {

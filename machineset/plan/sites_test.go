@@ -220,6 +220,25 @@ func TestADomainThatLeavesTheFactsKeepsItsSet(t *testing.T) {
 	})
 }
 
+// An install-config has tags and static addresses, and the Infrastructure object has neither.
+func TestVSphereKeepsWhatLaterFactsCannotKnow(t *testing.T) {
+	told := machinesettest.VSphere()
+	told.Cluster.FailureDomains[0].Topology.TagIDs = []string{"urn:vmomi:InventoryServiceTag:9f1c2a34-7b5d-4e68-a1c3-0d2e4f6a8b10:GLOBAL"}
+	told.Cluster.Hosts = []vsphere.Host{{
+		Role: vsphere.ComputeHost, NetworkDevice: vsphere.HostAddresses{IPAddrs: []string{"192.0.2.9/24"}, Nameservers: []string{"192.0.2.53"}},
+	}}
+	f := &fleet{T: t, pool: machinesettest.Pool()}
+	f.settle(told)
+	before := f.at("")
+	f.settle(machinesettest.VSphere())
+	assert.Equal(t, before, f.at(""))
+
+	own := machinesettest.VSphere()
+	own.Pool.TagIDs, own.Pool.NetworkDevices = []string{}, []vsphere.NetworkDevice{{AddressesFromPools: []machinev1beta1.AddressesFromPool{}}}
+	f.settle(own)
+	assert.NotRegexp(t, "tagIDs|addressesFromPools", f.at("")[0])
+}
+
 func TestASetThatFitsTwoDomainsIsReported(t *testing.T) {
 	provider := machinesettest.VSphere()
 	domains := provider.Cluster.FailureDomains

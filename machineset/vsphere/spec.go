@@ -54,19 +54,22 @@ func (b *builder) at(spec providerSpec, site site, placed *machineset.Placement)
 	}
 	spec.Template = b.image.Name
 	if spec.Template == "" {
-		spec.Template = placement.Choose(placed, "template", domain.Topology.Template, domain.Observed.Template, defaultTemplate(infraID, domain))
+		spec.Template = placement.PreferStated(placed, "template", domain.Topology.Template, domain.Observed.Template, defaultTemplate(infraID, domain))
 	}
 
 	workspace := domain.workspace(infraID)
-	workspace.Folder = placement.Choose(placed, "workspace.folder", domain.Topology.Folder, domain.Observed.Folder,
+	workspace.Folder = placement.PreferStated(placed, "workspace.folder", domain.Topology.Folder, domain.Observed.Folder,
 		vcenter.Root(workspace.Datacenter, vcenter.VMs)+"/"+infraID)
 	if b.pool.ResourcePool != "" {
 		workspace.ResourcePool = vcenter.Clean(b.pool.ResourcePool)
 	}
 	spec.Workspace = &workspace
 
-	if spec.TagIDs = b.pool.TagIDs; spec.TagIDs == nil {
-		spec.TagIDs = domain.Topology.TagIDs
+	if spec.TagIDs = b.pool.TagIDs; spec.TagIDs == nil && len(domain.Topology.TagIDs) > 0 {
+		spec.TagIDs, placed.FromFacts = domain.Topology.TagIDs, append(placed.FromFacts, "tagIDs")
+	}
+	if site.host != nil && len(b.pool.NetworkDevices) == 0 {
+		placed.FromFacts = append(placed.FromFacts, devicePath(0, "addressesFromPools"), devicePath(0, "nameservers"))
 	}
 
 	networks := domain.networks()
