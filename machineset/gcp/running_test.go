@@ -111,6 +111,8 @@ func adopted(t *testing.T, api machineset.Management, fields string) *fleet {
 }
 
 const (
+	unshielded = `shieldedInstanceConfig: {secureBoot: Disabled, virtualizedTrustedPlatformModule: Disabled, integrityMonitoring: Disabled}`
+
 	bootDisk = `boot: true, autoDelete: true, sizeGb: 128, image: ` + image
 	ownNames = `tags: [nodes], targetPools: [ingress], canIPForward: true, deletionProtection: true, gcpMetadata: [{key: a, value: b}],
  networkInterfaces: [{network: shared, projectID: host, subnetwork: apps, publicIP: true}, {network: storage, subnetwork: nfs}],
@@ -212,7 +214,6 @@ func TestDisksThatNobodyStatesAreOnesThatTheMachineCanAttach(t *testing.T) {
 }
 
 func TestWhatTheProviderWritesForAnImageWithoutUEFIIsNotDrift(t *testing.T) {
-	const unshielded = `shieldedInstanceConfig: {secureBoot: Disabled, virtualizedTrustedPlatformModule: Disabled, integrityMonitoring: Disabled}`
 	for _, p := range []gcp.Provider{inOneZone(gcp.Pool{}), inOneZone(gcp.Pool{SecureBoot: "Disabled"})} {
 		f := &fleet{t: t, api: machineset.MachineAPI}
 		f.plan(p)
@@ -226,7 +227,7 @@ func TestWhatTheProviderWritesForAnImageWithoutUEFIIsNotDrift(t *testing.T) {
 func TestFactsThatGoMissingChangeNoMachine(t *testing.T) {
 	known := inOneZone(gcp.Pool{Tags: []string{"web"}})
 	known.Cluster.Network, known.Cluster.NetworkProjectID = "shared", "host"
-	known.Cluster.Compute = gcp.Resources{Subnet: "apps", Tags: []string{"nodes"}, Scopes: []string{"compute"}}
+	known.Cluster.Compute = gcp.Resources{Subnet: "apps", ServiceAccount: "nodes@shop", Tags: []string{"nodes"}, Scopes: []string{"compute"}}
 	for _, api := range []machineset.Management{machineset.MachineAPI, machineset.ClusterAPI} {
 		f := &fleet{t: t, api: api}
 		f.plan(known)
@@ -328,4 +329,22 @@ func TestUndoingAnotherWritersImageIsTold(t *testing.T) {
 	f.plan(inOneZone(gcp.Pool{}))
 	f.edit(`disks: [{sizeGb: 50}, {` + bootDisk + `-newer, type: pd-ssd}]`)
 	assert.Contains(t, f.plan(inOneZone(gcp.Pool{})).String(), "KeepImage")
+}
+
+func TestARolloutSparesTheControlPlaneAndMachinesFromBeforeTheProvidersEdit(t *testing.T) {
+	p := inOneZone(gcp.Pool{})
+	older := p
+	older.Cluster.ControlPlane.TargetPools = []string{"demo-x-api"}
+	plane, err := machineset.BuildControlPlane(machineset.Pool{}, older, machineset.Options{})
+	require.NoError(t, err)
+	f := &fleet{t: t, api: machineset.MachineAPI, options: plan.Options{Adopt: true, Pools: map[string]plan.PoolOptions{"w": {Rollout: &plan.Rollout{}}}}}
+	for _, obj := range plane.Objects() {
+		require.NoError(t, f.cluster.Put(obj))
+	}
+	f.plan(p)
+	f.cluster.RunMachines()
+	f.edit(unshielded)
+	made := f.plan(p)
+	assert.Empty(t, made.Writes)
+	assert.Equal(t, new(int32(3)), made.Pools[0].UpToDate)
 }

@@ -82,6 +82,8 @@ func (b *builder) gpus() []machinev1beta1.GCPGPUConfig {
 	return gpus
 }
 
+// networkInterface lets a running set keep a subnet that nobody names any more, since
+// the installer's may not be in the set's network.
 func (b *builder) networkInterface() *machinev1beta1.GCPNetworkInterface {
 	if b.cluster.Network == "" {
 		b.Defaulted("networkInterfaces[0].projectID") // a network that stays keeps its project
@@ -121,7 +123,7 @@ func (b *builder) networkTags() []string {
 func (b *builder) serviceAccount() machinev1beta1.GCPServiceAccount {
 	installers := gce.InstallerAccount(b.cluster.InfraID, b.cluster.ProjectID, b.ControlPlane)
 	account := machinev1beta1.GCPServiceAccount{
-		Email:  b.or("serviceAccounts[0].email", cmp.Or(b.pool.ServiceAccount, b.resources.ServiceAccount), installers),
+		Email:  b.Choose("serviceAccounts[0].email", b.pool.ServiceAccount, b.resources.ServiceAccount, installers),
 		Scopes: b.resources.Scopes,
 	}
 	if len(account.Scopes) == 0 {
