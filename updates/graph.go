@@ -70,6 +70,9 @@ func decode(data []byte) (*wireGraph, error) {
 	}
 	var wire wireGraph
 	if err := json.Unmarshal(data, &wire); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, fmt.Errorf("line %d is not JSON: %w", 1+bytes.Count(data[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+		}
 		return nil, err
 	}
 	if len(wire.Nodes) > maxNodes {

@@ -24,6 +24,7 @@ func TestParseRefuses(t *testing.T) {
 		"a bad version":              {`{"nodes": [{"version": "4.20.0"}, {"version": "v4.20"}]}`, `nodes[1].version "v4.20"`},
 		"edges of another protocol":  {`{"edges": [{"from": 0, "to": 1}, ["a", "b"]]}`, "none of its edges is a pair"},
 		"too many bytes":             {strings.Repeat(" ", updates.MaxGraphSize+1), "larger than 64 MiB"},
+		"a comma too many":           {"{\n\"nodes\": [],\n}", "line 3 is not JSON"},
 		"too many values to hold":    {`{"nodes": [` + strings.Repeat("{},", 500_001) + `{}]}`, "more than 1000000 values"},
 		"more nodes than any needed": {`{"nodes": [` + strings.Repeat("{},", 100_000) + `{}]}`, "more than 100000 nodes"},
 	} {

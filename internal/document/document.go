@@ -64,7 +64,9 @@ func split(data []byte, maxValues int, typed bool) ([]any, error) {
 	if jsonErr == nil || errors.As(jsonErr, new(tooManyValues)) {
 		return documents, jsonErr
 	}
-	documents, err = newReader(len(text), values, typed).documents(text)
+	if err = values.spendOnYAML(text); err == nil {
+		documents, err = newReader(len(text), values, typed).documents(text)
+	}
 	if err != nil && looksLikeJSON(text) {
 		return nil, fmt.Errorf("neither JSON (%w) nor YAML (%w)", jsonErr, err)
 	}

@@ -49,6 +49,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestUTF16BeyondTheBasicPlane(t *testing.T) {
+	got, err := document.Text([]byte(inUTF16(binary.LittleEndian, "a𝄞b") + "\x00\xd8c\x00"))
+	require.NoError(t, err)
+	assert.Equal(t, "a𝄞b\ufffdc", string(got))
+}
+
 func TestRefusals(t *testing.T) {
 	bomb := "a0: &a0 []\n"
 	for i := 1; i < 40; i++ {
@@ -60,6 +66,7 @@ func TestRefusals(t *testing.T) {
 		"a long key repeated":    {"a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("{*a : 1},", 1000) + "]", "expand too far"},
 		"a long value repeated":  {"a: &a " + strings.Repeat("x", 1<<16) + "\nb: [" + strings.Repeat("*a,", 1000) + "]", "expand too far"},
 		"an alias within itself": {"a: &a [*a]", "expand too far"},
+		"endless directives":     {strings.Repeat("%TAG !a! b\n", 101), "more than 100 %TAG"},
 		"a tab":                  {"a:\n\tb: 1", "line 2 is indented with a tab"},
 		"a Markdown fence":       {"```yaml\na: 1\n```", "line 1 is a Markdown fence"},
 		"a no-break space":       {"a:\u00a01\nb: 2", "line 1 has a no-break space"},
@@ -104,6 +111,8 @@ func TestValuesAreCountedBeforeParsing(t *testing.T) {
 	}
 	_, err := document.Objects([]byte("a: &a ["+strings.Repeat("1,", 99)+"1]\nb: ["+strings.Repeat("*a,", 20)+"]"), 1000)
 	assert.ErrorContains(t, err, "expand too far")
+	_, err = document.Objects([]byte("["+strings.Repeat(`"a":1, "b" :1,`, 300)+"]"), 1000)
+	assert.ErrorContains(t, err, "more than 1000 values")
 	_, err = document.Objects([]byte(strings.Repeat("- a\n", 400_000)), plenty)
 	assert.ErrorContains(t, err, "more than 300000 values", "tiny items meet a lower limit")
 }

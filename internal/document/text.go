@@ -17,17 +17,28 @@ func Text(data []byte) ([]byte, error) {
 		if len(data)%2 != 0 {
 			return nil, errors.New("the text looks like UTF-16 but is cut short; save it again as UTF-8")
 		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = order.Uint16(data[2*i:])
-		}
-		data = []byte(string(utf16.Decode(units)))
+		data = fromUTF16(data, order)
 	}
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	if !utf8.Valid(data) {
 		return nil, fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", firstInvalidLine(data))
 	}
 	return data, nil
+}
+
+// fromUTF16 goes a character at a time, where utf16.Decode would hold the text three times over.
+func fromUTF16(data []byte, order binary.ByteOrder) []byte {
+	text := make([]byte, 0, len(data)/2)
+	for ; len(data) > 0; data = data[2:] {
+		char := rune(order.Uint16(data))
+		if utf16.IsSurrogate(char) && len(data) >= 4 {
+			if pair := utf16.DecodeRune(char, rune(order.Uint16(data[2:]))); pair != utf8.RuneError {
+				char, data = pair, data[2:]
+			}
+		}
+		text = utf8.AppendRune(text, char)
+	}
+	return text
 }
 
 // utf16Order goes by the byte order mark or, since every format here starts
