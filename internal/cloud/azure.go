@@ -103,6 +103,7 @@ var azureProviderSpecTable = canonical.Table{
 	Text:       []string{"spotVMOptions.maxPrice", "zone"},
 	Defaults: map[string]any{
 		"credentialsSecret.name":      "azure-cloud-credentials",
+		"image.type":                  "MarketplaceNoPlan",
 		"credentialsSecret.namespace": "openshift-machine-api",
 		"image.type":                  "MarketplaceNoPlan",
 		"userDataSecret.name":         "worker-user-data",
