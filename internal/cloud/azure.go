@@ -70,6 +70,8 @@ var azureMerge = merge.Rules{
 
 const azureDiskEncryption = "osDisk.managedDisk.securityProfile.securityEncryptionType"
 
+var azureUltraDisk = merge.Is("managedDisk.storageAccountType", "UltraSSD_LRS")
+
 // azureConflicts has the provider spec's spelling of a rule before the template's.
 var azureConflicts = []merge.Conflict{
 	{A: merge.Is("spotVMOptions"), B: merge.Is("capacityReservationGroupID")},
@@ -78,7 +80,9 @@ var azureConflicts = []merge.Conflict{
 	{A: merge.IsNot("identity", "SystemAssigned"), B: merge.Is("systemAssignedIdentityRole")},
 	{In: "boot", A: merge.IsNot("storageAccountType", "CustomerManaged"), B: merge.Is("customerManaged")},
 	{In: "boot", A: merge.IsNot("storageAccountType", "UserManaged"), B: merge.Is("userManaged")},
-	{In: "dataDisks[]", A: merge.Is("managedDisk.storageAccountType", "UltraSSD_LRS"), B: merge.Is("cachingType", "ReadOnly", "ReadWrite")},
+	{In: "dataDisks[]", A: azureUltraDisk, B: merge.Is("cachingType", "ReadOnly", "ReadWrite")},
+	{A: merge.Is("ultraSSDCapability", "Disabled"), B: merge.HasItem("dataDisks", azureUltraDisk)},
+	{A: merge.Is("additionalCapabilities.ultraSSDEnabled", "false"), B: merge.HasItem("dataDisks", azureUltraDisk)},
 	{In: "osDisk", A: merge.Is("diffDiskSettings"), B: merge.Is("managedDisk.diskEncryptionSet")},
 	{In: "osDisk", A: merge.Is("diskSettings.ephemeralStorageLocation"), B: merge.Is("managedDisk.diskEncryptionSet")},
 	{In: "osDisk", A: merge.IsNot("cachingType", "ReadOnly"), B: merge.Is("diskSettings.ephemeralStorageLocation")},

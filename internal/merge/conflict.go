@@ -29,7 +29,9 @@ type Condition struct {
 	path   jsonpath.Path
 	values []string
 	negate bool
-	test   func(string) bool
+	// item, if it is set, makes the condition one about any item of the list at path.
+	item *Condition
+	test func(string) bool
 }
 
 // Is holds if the field has one of the values or, with none given, any value but "", 0 and false.
@@ -47,7 +49,15 @@ func Satisfies(path string, test func(string) bool) Condition {
 	return Condition{path: jsonpath.Parse(path), test: test}
 }
 
-func (c Condition) holds(object map[string]any) bool {
+// HasItem holds if any item of a list meets a condition. Those items are what gives way.
+func HasItem(path string, item Condition) Condition {
+	return Condition{path: jsonpath.Parse(path), item: &item}
+}
+
+func (c Condition) holds(object any) bool {
+	if c.item != nil {
+		return slices.ContainsFunc(c.path.List(object), c.item.holds)
+	}
 	if c.test != nil {
 		return c.test(c.path.Text(object))
 	}
@@ -103,7 +113,11 @@ func (m merger) resolveConflicts(key string, live, want, merged map[string]any) 
 		wanted := Plain(want).(map[string]any)
 		kept := m.Conflicts[i].kept(wanted, merged)
 		merged = runtime.DeepCopyJSON(merged)
-		kept.path.Set(merged, kept.path.Get(wanted))
+		if kept.item != nil {
+			kept.path.Set(merged, slices.DeleteFunc(kept.path.List(merged), kept.item.holds))
+		} else {
+			kept.path.Set(merged, kept.path.Get(wanted))
+		}
 	}
 	return merged
 }

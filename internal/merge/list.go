@@ -54,11 +54,15 @@ func (m merger) sharedList(key string, live, want []any, wrote Fields) []any {
 			placed[ids[i]], merged = true, append(merged, item)
 		}
 	}
-	for _, item := range live {
-		id, _ := m.identity(key, item)
-		if i := slices.Index(ids, id); i >= 0 {
+	liveIDs := make([]string, len(live))
+	for j, item := range live {
+		liveIDs[j], _ = m.identity(key, item)
+	}
+	goes := withdrawal(want, func(i int) bool { return slices.Contains(liveIDs, ids[i]) }, wrote)
+	for j, item := range live {
+		if i := slices.Index(ids, liveIDs[j]); i >= 0 {
 			place(item, i)
-		} else if !wrote.claim(id).made {
+		} else if !goes(wrote.claim(liveIDs[j])) {
 			merged = append(merged, item)
 		}
 	}
@@ -130,17 +134,7 @@ func (c claim) isWhole() bool {
 
 // withdrawn says which live items were ours and are no longer wanted.
 func (m merger) withdrawn(live, want []any, pairs []int, last claim) []bool {
-	// While the items that the facts gave are missing, they cannot be told from one
-	// that the pool dropped, unless the defaults had already taken their place.
-	factsMissing, hadDefaults := false, false
-	for i, item := range want {
-		if d, _ := item.(Default); d.Lasting {
-			factsMissing, hadDefaults = true, hadDefaults || pairs[i] >= 0
-		}
-	}
-	for _, fields := range last.Fields {
-		hadDefaults = hadDefaults || fields.isDefault()
-	}
+	goes := withdrawal(want, func(i int) bool { return pairs[i] >= 0 }, last.Fields)
 	gone := make([]bool, len(live))
 	subjects := m.subjectsOf(want)
 	for j, subject := range m.subjectsOf(live) {
@@ -152,9 +146,25 @@ func (m merger) withdrawn(live, want []any, pairs []int, last claim) []bool {
 		if subject, _ := m.subjectOf(live[j]).(map[string]any); last.isWhole() && !claim.Covers(m.FieldsOf(subject)) {
 			continue // We never wrote an item that is known by such a key.
 		}
-		gone[j] = claim.made && (!factsMissing || hadDefaults && !claim.isDefault())
+		gone[j] = goes(claim)
 	}
 	return gone
+}
+
+// withdrawal returns the test for whether an item that is no longer wanted goes. While
+// the facts lack a list's items, the ones that they gave cannot be told from one that
+// the pool dropped, unless the defaults had already taken their place.
+func withdrawal(want []any, isLive func(i int) bool, wrote Fields) func(claim) bool {
+	factsMissing, hadDefaults := false, false
+	for i, item := range want {
+		if d, _ := item.(Default); d.Lasting {
+			factsMissing, hadDefaults = true, hadDefaults || isLive(i)
+		}
+	}
+	for _, fields := range wrote {
+		hadDefaults = hadDefaults || fields.isDefault()
+	}
+	return func(item claim) bool { return item.made && (!factsMissing || hadDefaults && !item.isDefault()) }
 }
 
 // pair returns, for each wanted item, the place of the live one that is about the same thing, or -1.

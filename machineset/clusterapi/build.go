@@ -162,7 +162,7 @@ func (b *builder) convertSet(set *machineset.Set) (machineapi.ClusterAPISet, boo
 	}
 	b.setClusterAPIPart(&converted.MachineSet.Spec.Template.Spec)
 	b.translatePaths(set, source.Spec.Template.Spec.ProviderSpec.Value.Raw, spec)
-	if _, stated := b.pool.NodeLabels[names.WorkerRoleLabel]; !stated {
+	if _, stated := b.pool.NodeLabels[names.WorkerRoleLabel]; !stated && (b.pool.Role != "worker" || len(set.UnstatedInSet) > 0) {
 		set.UnstatedInSet = append(set.UnstatedInSet, "spec.template.metadata.labels["+names.WorkerRoleLabel+"]")
 	}
 	unsynced := b.report(losses, source)

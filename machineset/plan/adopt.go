@@ -71,7 +71,11 @@ func (m *matcher) adoptByName() {
 	}
 	for i := range m.domains {
 		if d := &m.domains[i]; d.isVacant() {
-			for _, set := range m.strangers(m.sharesNamesWith(*d)) {
+			isOurName := m.sharesNamesWith(*d)
+			for _, set := range m.strangers() {
+				if !isOurName(set.id.Name) {
+					continue
+				}
 				if domains := m.vacanciesFor(set); len(domains) == 1 && domains[0] == d && m.obstacle(set) == "" {
 					m.adoptAs(d, set)
 				}
@@ -87,18 +91,9 @@ func (m *matcher) adoptByName() {
 	}
 }
 
-// strangers returns the sets of the pool's kind that are not ours and have certain names, oldest first.
-func (m *matcher) strangers(named func(name string) bool) (sets []*item) {
-	for _, id := range m.objects.sets {
-		if id.Named("") != m.setKind || !named(id.Name) {
-			continue
-		}
-		if set := m.objects.get(id); set != nil && !m.objects.isOurs(set) && !set.inDeployment() {
-			sets = append(sets, set)
-		}
-	}
-	slices.SortFunc(sets, oldestFirst)
-	return sets
+// strangers returns the sets of the pool's kind and namespace that are not ours, oldest first.
+func (m *matcher) strangers() []*item {
+	return slices.DeleteFunc(slices.Clone(m.objects.othersSets(m.setKind)), func(set *item) bool { return m.objects.adopted[set.id] != nil })
 }
 
 // vacanciesFor returns the domains without a set that a set may be in.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -26,8 +27,15 @@ func (r *specRecord) noteFacts(d domain) {
 	r.FromFacts = slices.Sorted(slices.Values(slices.Concat(d.want.FromFacts, lost)))
 	for _, path := range lost {
 		key, _, _ := strings.Cut(path, ".")
-		if written, ok := d.record.MachineSpec[key]; ok {
-			r.MachineSpec[key] = written
+		written, asked := maps.Clone(d.record.MachineSpec[key]), r.MachineSpec[key]
+		if written == nil {
+			continue
 		}
+		for name := range asked { // The pool may add items of its own meanwhile.
+			if r.MachineSpec.States(jsonpath.Keys(key, name)) {
+				written[name] = asked[name]
+			}
+		}
+		r.MachineSpec[key] = written
 	}
 }

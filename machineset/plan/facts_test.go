@@ -7,9 +7,12 @@ import (
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/yaml"
 
+	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
+	"github.com/poolwright/poolwright/machineset/clusterapi"
 	"github.com/poolwright/poolwright/machineset/openstack"
 )
 
@@ -88,4 +91,56 @@ func TestAdoptionLeavesOutWhatAnAzureSetNeedNotSay(t *testing.T) {
 	w.apply()
 	assert.NotContains(t, w.set("a").GetLabels(), role)
 	assert.NotContains(t, w.spec("a")["image"], "type")
+}
+
+// optionalFacts lists what each cloud's facts may say, and may stop saying.
+var optionalFacts = map[cloud][]string{
+	onAWS: {
+		"subnets: [{id: subnet-0a, zone: us-east-1a}]", "credentialsSecret: other",
+		"compute: {securityGroups: [{id: sg-7}]}", "compute: {instanceProfile: other}", "compute: {userDataSecret: other}",
+		"compute: {loadBalancers: [{name: web, type: network}]}",
+	},
+	onAzure: {
+		"resourceGroup: other", "networkResourceGroup: other", "virtualNetwork: other", "credentialsSecret: other",
+		"compute: {subnets: [other]}", "compute: {identity: other}", "compute: {publicLoadBalancer: other}", "compute: {userDataSecret: other}",
+		"compute: {internalLoadBalancer: other}", "compute: {securityGroup: other}", "compute: {applicationSecurityGroups: [other]}",
+	},
+	onOpenStack: {
+		"networks: [{uuid: " + someID + "1}]", "port: {fixedIPs: [{subnet: {id: " + someID + "2}}]}", "primarySubnet: " + someID + "2",
+		"compute: {securityGroups: [{name: other}]}", "compute: {userDataSecret: other}", "credentialsSecret: other", "cloudName: other",
+	},
+}
+
+func TestAFactThatGoesMissingChangesNoMachineSpec(t *testing.T) {
+	each(t, clouds, []api{machineAPI, deployments}, func(t *testing.T, w *world) {
+		for _, fact := range optionalFacts[w.cloud] {
+			without, with := newWorld(t, w.cloud, w.api), newWorld(t, w.cloud, w.api)
+			without.zones, with.zones, without.cluster = "a", "a", with.cluster
+			facts := map[cloud]any{onAWS: &with.aws.Cluster, onAzure: &with.azure.Cluster, onOpenStack: &with.openStack.Cluster}[w.cloud]
+			require.NoError(t, yaml.UnmarshalStrict([]byte(fact), facts))
+			if _, err := clusterapi.Build(machineset.Pool{Name: "worker", Management: machineset.ClusterAPI}, with.provider(), clusterapi.Options{}); err != nil && w.api != machineAPI {
+				continue // Cluster API has no place for it.
+			}
+			with.start()
+			changes := without.apply()
+			if assert.Empty(t, without.steps(changes), "without %s:\n%s", fact, changes) {
+				assert.Empty(t, with.steps(with.apply()), "with %s again", fact)
+			}
+		}
+	})
+}
+
+func TestAPoolStillAddsToAListThatTheFactsHaveLost(t *testing.T) {
+	each(t, []cloud{onOpenStack}, apis, func(t *testing.T, w *world) {
+		w.nameInFacts("older")
+		w.start().openStack.Cluster.Compute.SecurityGroups = nil
+		w.say("{additionalSecurityGroupIDs: [" + someID + "1]}")
+		w.apply()
+		assert.Regexp(t, "older-group.*"+someID+"|"+someID+".*older-group", asJSON(t, w.spec("a")))
+
+		w.say("{}")
+		w.nameInFacts("newer")
+		w.apply()
+		assert.NotRegexp(t, "older-group|"+someID, asJSON(t, w.spec("a")))
+	})
 }

@@ -33,6 +33,7 @@ type listing struct {
 	labelled    map[string][]object.ID // the sets that have poolLabel, by its value
 	autoscalers map[object.ID][]*item  // by the set that they scale
 	users       map[object.ID][]*item  // see usersOf
+	others      map[object.ID][]*item  // see othersSets
 
 	controlled    map[object.ID][]object.ID // a set's Machines, and a MachineDeployment's sets
 	listsMachines map[string]bool           // by API group
@@ -140,6 +141,22 @@ func (l *listing) usersOf(template object.ID) []*item {
 		}
 	}
 	return l.users[template]
+}
+
+// othersSets returns the sets of one kind and namespace that stand alone and are not ours, oldest first.
+func (l *listing) othersSets(kind object.ID) []*item {
+	if l.others == nil {
+		l.others = map[object.ID][]*item{}
+		for _, id := range l.sets {
+			if set := l.listed(id); set != nil && !l.isOurs(set) && !set.inDeployment() {
+				l.others[id.Named("")] = append(l.others[id.Named("")], set)
+			}
+		}
+		for _, sets := range l.others {
+			slices.SortFunc(sets, oldestFirst)
+		}
+	}
+	return l.others[kind]
 }
 
 func (l *listing) isOwner(name string) bool { return name != "" && slices.Contains(l.owners, name) }

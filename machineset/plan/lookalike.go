@@ -15,7 +15,7 @@ func (m *matcher) noteLookalikes() {
 		return
 	}
 	const cure = "; list it in AdoptNames to take it over"
-	for _, set := range m.strangers(func(string) bool { return true }) {
+	for _, set := range m.strangers() {
 		if m.obstacle(set) != "" || slices.ContainsFunc(m.notes, func(note Note) bool { return note.Name == set.id.Name }) {
 			continue
 		}

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 
@@ -84,8 +83,12 @@ func (ask specRequest) marked(d domain, except ...string) map[string]any {
 		lasting[path] = true
 	}
 	for _, lost := range d.lostFacts() {
-		maps.DeleteFunc(lasting, func(path string, _ bool) bool { return isWithin(path, lost) })
-		lasting[lost] = true
+		if jsonpath.Parse(lost).Get(ask.built) == nil {
+			lasting[lost] = true
+		}
+		for _, path := range d.want.Unstated {
+			lasting[path] = lasting[path] || isWithin(path, lost)
+		}
 	}
 	delete(lasting, userDataField)
 	for _, path := range except {

@@ -70,7 +70,7 @@ func (p *pool) markDefaults(d domain, owned map[string]any) map[string]any {
 	if slices.Contains(d.lostFacts(), userDataField) {
 		lasting[templateSpecPath.String()+"."+userDataField] = true
 	}
-	if p.options.Takeover.KeepMachineSpecs && d.live != nil && d.id.IsClusterAPI() {
+	if p.options.Takeover.KeepMachineSpecs && d.id.IsClusterAPI() {
 		for _, key := range []string{"bootstrap", "failureDomain", "version"} {
 			lasting[templateSpecPath.Child(key).String()] = true
 		}

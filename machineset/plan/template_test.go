@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -120,4 +121,27 @@ func TestATemplateOutlastsASetThatAFinalizerHolds(t *testing.T) {
 		w.put(set)
 		assert.Equal(t, []string{"Delete template a"}, w.steps(w.deletePool()))
 	})
+}
+
+func TestAMissingTemplateSwallowsNoEdit(t *testing.T) {
+	for name, c := range map[string]struct {
+		edit     func(*world)
+		replaced int32
+	}{
+		"no edit":                 {func(*world) {}, 0},
+		"another type":            {func(w *world) { w.instanceType = w.cloud.types[1] }, 3},
+		"another image":           {(*world).newImage, 3},
+		"an image that it leaves": {func(w *world) { w.newImage(); w.options.KeepImage = true }, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, onAWS, deployments)
+			w.say("{rootVolume: {size: 300}}")
+			c.edit(w.adopt("{}"))
+			changes, err := plan.Diff(w.want(), w.all(isSet), w.options)
+			require.NoError(t, err)
+			assert.Equal(t, c.replaced, changes.Replaced)
+			assert.Equal(t, c.replaced == 0, changes.Writes[0].Object.GetName() == get(w.set("a"), templateName))
+			assert.Equal(t, c.replaced == 0, slices.Contains(notes(changes), "Kept TemplateLost"))
+		})
+	}
 }
