@@ -109,7 +109,6 @@ var azureProviderSpecTable = canonical.Table{
 		"credentialsSecret.name":      "azure-cloud-credentials",
 		"image.type":                  "MarketplaceNoPlan",
 		"credentialsSecret.namespace": "openshift-machine-api",
-		"image.type":                  "MarketplaceNoPlan",
 		"userDataSecret.name":         "worker-user-data",
 		"userDataSecret.namespace":    "openshift-machine-api",
 	},

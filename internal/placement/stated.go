@@ -27,7 +27,7 @@ func (b *Builder) Fact(path, stated, byDefault string) string {
 // Choose returns the pool's value, else that of the facts, else the default, and notes which it was.
 func (b *Builder) Choose(path, inPool, inFacts, byDefault string) string {
 	if inPool == "" && inFacts != "" {
-		b.fromFacts = appendNew(b.fromFacts, []string{path})
+		b.FromFacts(path)
 	}
 	if byDefault == "" {
 		return cmp.Or(inPool, inFacts)
@@ -41,7 +41,7 @@ func ChooseList[T any](b *Builder, path string, inPool, inFacts []T) []T {
 		return slices.Clip(inPool)
 	}
 	if len(inFacts) > 0 {
-		b.fromFacts = appendNew(b.fromFacts, []string{path})
+		b.FromFacts(path)
 	}
 	return slices.Clip(inFacts)
 }
@@ -59,6 +59,9 @@ func (b *Builder) UnstatedItems(path string, defaults, stated int) {
 		b.Unstated(path + "[" + strconv.Itoa(i) + "]")
 	}
 }
+
+// FromFacts notes paths in every provider spec that follow from an optional fact, and not from the pool.
+func (b *Builder) FromFacts(paths ...string) { b.fromFacts = appendNew(b.fromFacts, paths) }
 
 // Cleared notes paths that every provider spec leaves out because the pool says "off" or "none".
 func (b *Builder) Cleared(paths ...string) { b.cleared = appendNew(b.cleared, paths) }

@@ -151,6 +151,9 @@ func (b *builder) bootImage() machinev1beta1.Image {
 	default:
 		if b.securityType() == "" { // which would need this image, in generation 2
 			b.Unstated("image")
+			if b.cluster.ResourceGroup != "" {
+				b.FromFacts("image")
+			}
 			if len(b.size.HyperVGenerations) == 0 {
 				b.Defaulted("image")
 			}
@@ -183,6 +186,9 @@ func (b *builder) identity() string {
 	case chosen == nil && b.cluster.isStack():
 		return b.Choose("managedIdentity", "", b.resources.Identity, "")
 	case chosen == nil:
+		if b.cluster.ResourceGroup != "" {
+			b.FromFacts("managedIdentity") // Cluster API spells out its group.
+		}
 		return b.Choose("managedIdentity", "", b.resources.Identity, b.cluster.InfraID+"-identity")
 	default:
 		return cmp.Or(b.resources.Identity, b.cluster.InfraID+"-identity")

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/poolwright/poolwright/internal/gce"
+	"github.com/poolwright/poolwright/internal/placement"
 	"github.com/poolwright/poolwright/internal/providerspec"
 )
 
@@ -34,7 +35,7 @@ func (b *builder) sharedSpec() *providerSpec {
 
 		NetworkInterfaces: []*machinev1beta1.GCPNetworkInterface{b.networkInterface()},
 		Tags:              b.networkTags(),
-		TargetPools:       b.resources.TargetPools,
+		TargetPools:       placement.ChooseList(&b.Builder, "targetPools", nil, b.resources.TargetPools),
 		ServiceAccounts:   []machinev1beta1.GCPServiceAccount{b.serviceAccount()},
 
 		Labels:              labels,

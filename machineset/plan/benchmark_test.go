@@ -5,8 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
@@ -129,5 +131,48 @@ func BenchmarkRollout(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+// diffAmong returns a Diff of one settled pool in three zones, among so many sets of another owner.
+func diffAmong(t testing.TB, others int, typed bool) func() {
+	w := newWorld(t, onAWS, machineAPI).start()
+	sets := w.all(isSet)
+	for i := range others {
+		theirs := copyAs(t, sets[0], fmt.Sprint("other-", i))
+		put(theirs, annotation+plan.OwnerAnnotation, "other")
+		sets = append(sets, theirs)
+	}
+	live := make([]machineset.Object, len(sets))
+	for i, set := range sets {
+		if live[i] = set; typed {
+			live[i] = &machinev1beta1.MachineSet{}
+			require.NoError(t, runtime.DefaultUnstructuredConverter.FromUnstructured(set.Object, live[i]))
+		}
+	}
+	want := w.want()
+	return func() {
+		changes, err := plan.Diff(want, live, plan.Options{})
+		require.NoError(t, err)
+		require.True(t, changes.Done())
+	}
+}
+
+func TestOtherPeoplesSetsAreNotCopied(t *testing.T) {
+	for _, typed := range []bool{false, true} {
+		alone, among := testing.AllocsPerRun(1, diffAmong(t, 0, typed)), testing.AllocsPerRun(1, diffAmong(t, 1000, typed))
+		assert.Less(t, among, alone+1000, "typed: %t", typed)
+	}
+}
+
+func BenchmarkDiffAmongOthers(b *testing.B) {
+	for _, input := range []string{"unstructured", "typed"} {
+		b.Run(input, func(b *testing.B) {
+			diff := diffAmong(b, 1000, input == "typed")
+			b.ReportAllocs()
+			for b.Loop() {
+				diff()
+			}
+		})
 	}
 }

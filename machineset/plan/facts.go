@@ -3,7 +3,6 @@ package plan
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/poolwright/poolwright/internal/jsonpath"
 )
@@ -26,7 +25,7 @@ func (r *specRecord) noteFacts(d domain) {
 	lost := d.lostFacts()
 	r.FromFacts = slices.Sorted(slices.Values(slices.Concat(d.want.FromFacts, lost)))
 	for _, path := range lost {
-		key, _, _ := strings.Cut(path, ".")
+		key := jsonpath.Parse(path)[0].Key
 		written, asked := maps.Clone(d.record.MachineSpec[key]), r.MachineSpec[key]
 		if written == nil {
 			continue

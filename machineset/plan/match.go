@@ -54,7 +54,7 @@ func match(pools []*pool, listed *index) ([]matchedPool, *index) {
 		matchers[i].matchSets()
 	}
 	// Each step sees all pools through the one before, since they share names.
-	steps := []func(*matcher){(*matcher).adopt, (*matcher).claimNames, (*matcher).pickFreeNames, (*matcher).matchDependents}
+	steps := []func(*matcher){(*matcher).adopt, (*matcher).findRetired, (*matcher).claimNames, (*matcher).pickFreeNames, (*matcher).matchDependents}
 	for _, step := range steps {
 		for _, m := range matchers {
 			if !m.refused {

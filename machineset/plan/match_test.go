@@ -86,6 +86,31 @@ func TestAListThatLacksOurLatestSetGivesItsZoneNoSecond(t *testing.T) {
 	}
 }
 
+func TestListsFromBeforeAndAfterADeletionGiveANewSetTheSameName(t *testing.T) {
+	each(t, []cloud{onOpenStack}, apis, func(t *testing.T, w *world) {
+		w.start().zones, w.options.ShrinkAtOnce = "bc", true
+		lists := [][]*object{w.cluster.Objects()}
+		for _, write := range w.plan().Writes {
+			require.NoError(t, w.cluster.Apply(write))
+			lists = append(lists, w.cluster.Objects())
+		}
+		require.Len(t, w.all(isSet), 2)
+		for _, zones := range []string{"dbc", "bcd"} {
+			w.zones = zones
+			for _, list := range lists {
+				changes, err := plan.Diff(w.want(), list, w.options)
+				require.NoError(t, err)
+				assert.Equal(t, "test-x7k2p-worker-3", setWrites(changes)[slices.IndexFunc(setWrites(changes), isCreate)].Object.GetName())
+			}
+		}
+		w.zones = "bcda"
+		w.apply()
+		assert.Equal(t, "test-x7k2p-worker-0", w.set("a").GetName(), "a zone that comes back has its old name")
+	})
+}
+
+func isCreate(write plan.Write) bool { return write.Action == plan.Create }
+
 func TestAnotherClusterNameStartsNoSecondFleet(t *testing.T) {
 	prod := clusterapi.Options{Namespace: "fleet", ClusterName: "prod"}
 	for name, c := range map[string]struct {

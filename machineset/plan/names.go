@@ -41,7 +41,10 @@ func (m *matcher) claimNames() {
 		if !d.isVacant() {
 			continue
 		}
-		choices := m.namesFor(*d)
+		choices := slices.DeleteFunc(m.namesFor(*d), func(id object.ID) bool { return d.retired.isAnothers(id.Name, d.Key) })
+		if former := d.retired[d.Key]; former != "" && m.result.Pool.SetNames.Name(m.key.name, d.FailureDomain) == "" {
+			choices = slices.Insert(choices, 0, m.setKind.Named(former))
+		}
 		d.id.Name = ""
 		if free := slices.IndexFunc(choices, m.isFree); free >= 0 {
 			d.id, m.reserved[choices[free]] = choices[free], true
@@ -54,7 +57,7 @@ func (m *matcher) pickFreeNames() {
 		d := &m.domains[i]
 		for attempt := 1; d.id.Name == ""; attempt++ {
 			id := m.setKind.Named(alternative(m.namesFor(*d)[0].Name, attempt))
-			if m.isFree(id) && m.objects.get(autoscalerOf(id)) == nil {
+			if m.isFree(id) && !d.retired.isAnothers(id.Name, d.Key) && m.objects.get(autoscalerOf(id)) == nil {
 				d.id, m.reserved[id] = id, true
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/internal/names"
@@ -57,7 +59,8 @@ type record struct {
 	specRecord
 
 	// Adopted says that someone else made the set, or that its first record was lost.
-	Adopted bool `json:"adopted,omitempty"`
+	Adopted bool         `json:"adopted,omitempty"`
+	Retired retiredNames `json:"retired,omitempty"`
 	// InfraID is there if it is not the set's cluster label.
 	InfraID string `json:"infraID,omitempty"`
 }
@@ -112,6 +115,14 @@ func readRecord(content map[string]any) (record, error) {
 
 // isPlausible refuses sizes that no plan gives, and fields that an object cannot do without.
 func (r record) isPlausible() bool {
+	if slices.ContainsFunc(r.FromFacts, func(path string) bool { return len(jsonpath.Parse(path)) == 0 }) {
+		return false
+	}
+	for _, name := range r.Retired {
+		if len(validation.IsValidLabelValue(name)) > 0 || len(validation.IsDNS1123Subdomain(name)) > 0 {
+			return false
+		}
+	}
 	if memory := r.memory(); min(r.Incoming, r.Carry, memory.Base, sum(memory.Base, memory.Surge)) < 0 ||
 		r.Share != nil && (r.Share.Min < 0 || r.Share.Max < r.Share.Min) {
 		return false

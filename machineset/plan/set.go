@@ -83,7 +83,7 @@ func (p *pool) markDefaults(d domain, owned map[string]any) map[string]any {
 func (p *pool) recordOf(d specifiedDomain, owned map[string]any) record {
 	next := record{
 		Zone: d.Zone, Architecture: d.spec.architecture, Fields: merge.Kubernetes.FieldsOf(owned), specRecord: d.spec.record,
-		Adopted: d.isAdopted(),
+		Adopted: d.isAdopted(), Retired: d.retired,
 	}
 	if infraID := p.result.Cluster.InfraID; infraID != p.key.cluster {
 		next.InfraID = infraID

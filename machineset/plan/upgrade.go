@@ -26,6 +26,7 @@ func (d domain) onlyUpgrades(updated map[string]any, fields []string) bool {
 		return false
 	}
 	next.Fields, next.specRecord, next.InfraID = d.record.Fields, d.record.specRecord, d.record.InfraID
+	next.Retired = d.record.Retired
 	return reflect.DeepEqual(next, d.record)
 }
 
