@@ -32,7 +32,7 @@ type domain struct {
 	record   record // as stored on live
 	now      sizing.Size
 
-	retired retiredNames // what the set is to record
+	retired retiredIndexes // what the set is to record
 
 	autoscaler *item // ours
 	// autoscalerTaken says that someone else's autoscaler has the place or the name of ours.

@@ -28,7 +28,7 @@ func inherited(edit func(*machinev1beta1.MachineSet)) (*machinesettest.Cluster, 
 }
 
 // A pool that is learned from the installer's sets adopts them as they are.
-func ExampleDiff_adopt() {
+func ExampleDiff_learnAndAdopt() {
 	cluster, sets := inherited(func(*machinev1beta1.MachineSet) {})
 	live := cluster.Objects()
 

@@ -105,6 +105,10 @@ var optionalFacts = map[cloud][]string{
 		"compute: {subnets: [other]}", "compute: {identity: other}", "compute: {publicLoadBalancer: other}", "compute: {userDataSecret: other}",
 		"compute: {internalLoadBalancer: other}", "compute: {securityGroup: other}", "compute: {applicationSecurityGroups: [other]}",
 	},
+	onGCP: {
+		"network: other", "compute: {subnet: other}", "compute: {tags: [other]}", "compute: {serviceAccount: other@test-project.iam.gserviceaccount.com}",
+		"compute: {targetPools: [other]}", "compute: {userDataSecret: other}", "credentialsSecret: other",
+	},
 	onOpenStack: {
 		"networks: [{uuid: " + someID + "1}]", "port: {fixedIPs: [{subnet: {id: " + someID + "2}}]}", "primarySubnet: " + someID + "2",
 		"compute: {securityGroups: [{name: other}]}", "compute: {userDataSecret: other}", "credentialsSecret: other", "cloudName: other",
@@ -116,7 +120,7 @@ func TestAFactThatGoesMissingChangesNoMachineSpec(t *testing.T) {
 		for _, fact := range optionalFacts[w.cloud] {
 			without, with := newWorld(t, w.cloud, w.api), newWorld(t, w.cloud, w.api)
 			without.zones, with.zones, without.cluster = "a", "a", with.cluster
-			facts := map[cloud]any{onAWS: &with.aws.Cluster, onAzure: &with.azure.Cluster, onOpenStack: &with.openStack.Cluster}[w.cloud]
+			facts := map[cloud]any{onGCP: &with.gcp.Cluster, onAWS: &with.aws.Cluster, onAzure: &with.azure.Cluster, onOpenStack: &with.openStack.Cluster}[w.cloud]
 			require.NoError(t, yaml.UnmarshalStrict([]byte(fact), facts))
 			if _, err := clusterapi.Build(machineset.Pool{Name: "worker", Management: machineset.ClusterAPI}, with.provider(), clusterapi.Options{}); err != nil && w.api != machineAPI {
 				continue // Cluster API has no place for it.

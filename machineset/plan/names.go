@@ -42,8 +42,9 @@ func (m *matcher) claimNames() {
 			continue
 		}
 		choices := slices.DeleteFunc(m.namesFor(*d), func(id object.ID) bool { return d.retired.isAnothers(id.Name, d.Key) })
-		if former := d.retired[d.Key]; former != "" && m.result.Pool.SetNames.Name(m.key.name, d.FailureDomain) == "" {
-			choices = slices.Insert(choices, 0, m.setKind.Named(former))
+		if index, returns := d.retired[d.Key]; returns {
+			stem, _ := m.indexedStem()
+			choices = slices.Insert(choices, 0, m.setKind.Named(numbered(stem, index)))
 		}
 		d.id.Name = ""
 		if free := slices.IndexFunc(choices, m.isFree); free >= 0 {
@@ -116,7 +117,11 @@ func alternative(name string, attempt int) string {
 	if !found {
 		index = 1
 	}
-	return names.Fit(stem+"-"+strconv.FormatUint(index+uint64(attempt), 10), names.MaxLabelValue)
+	return numbered(stem, index+uint64(attempt))
+}
+
+func numbered(stem string, index uint64) string {
+	return names.Fit(stem+"-"+strconv.FormatUint(index, 10), names.MaxLabelValue)
 }
 
 // setNameLabels are the labels that repeat a set's name.

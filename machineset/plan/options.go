@@ -15,7 +15,7 @@ type Options struct {
 	// Delete names the pools to remove. Leaving a pool out of a plan never does.
 	Delete []PoolID
 
-	// Adopt takes over a set that has exactly the name that the pool would give it.
+	// Adopt takes over a set that has the name that the pool would give it, with any index.
 	// It must be in the same cluster and failure domain, with no controller, Hive
 	// pool or other owner. The plan then only marks the pool's sets and templates,
 	// and notes what the next plan will write.
@@ -31,7 +31,8 @@ type Options struct {
 	Pools map[string]PoolOptions
 
 	// KeepImage leaves a live set's boot image to whoever updates boot images. New
-	// sets still get the built one, and so does a pool whose architecture changes.
+	// sets still get the built one, and so does a pool whose architecture or OS stream changes.
+	// Set it wherever the Machine Config Operator manages images, or each plan undoes its update.
 	KeepImage bool
 	// HoldReplacements replaces no machine, as outside a maintenance window. Rollouts
 	// pause, and so do changes that would make a MachineDeployment roll. Scaling,

@@ -64,6 +64,13 @@ var statements = map[cloud][][]string{
 		{"serverGroup: {id: " + someID + "5}", "serverGroup: {name: theirs}", "serverGroup: {}"},
 		{"tags: [a]", "tags: [b, a]"},
 	},
+	onGCP: {
+		{"osDisk: {diskSizeGB: 300}", "osDisk: {diskType: pd-balanced}", "osDisk: {encryptionKey: {kmsKey: {name: k, keyRing: r, location: global}}}"},
+		{"dataDisks: [{diskSizeGB: 50, image: {project: images, name: blank}}]", "dataDisks: [{diskSizeGB: 60}, {diskSizeGB: 70, diskType: pd-balanced}]"},
+		{"provisioningModel: Spot", "onHostMaintenance: Terminate", "onHostMaintenance: Migrate"},
+		{"secureBoot: Enabled", "secureBoot: Disabled"},
+		{"tags: [a]", "tags: [b, a]"}, {"serviceAccount: own@test-project.iam.gserviceaccount.com"},
+	},
 }
 
 // state gives the world's pool a random choice of statements, and no others. It gives up on a pool that does not build.
@@ -87,7 +94,8 @@ func (w *world) state(t *rapid.T, label string) {
 // say replaces the cloud's half of the pool.
 func (w *world) say(pool string) {
 	w.aws.Pool, w.azure.Pool, w.openStack.Pool = machinesettest.AWS().Pool, machinesettest.Azure().Pool, machinesettest.OpenStack().Pool
-	into := map[cloud]any{onAWS: &w.aws.Pool, onAzure: &w.azure.Pool, onOpenStack: &w.openStack.Pool}[w.cloud]
+	w.gcp.Pool = machinesettest.GCP().Pool
+	into := map[cloud]any{onGCP: &w.gcp.Pool, onAWS: &w.aws.Pool, onAzure: &w.azure.Pool, onOpenStack: &w.openStack.Pool}[w.cloud]
 	require.NoError(w.t, yaml.UnmarshalStrict([]byte(pool), into))
 }
 

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/internal/names"
@@ -59,8 +57,8 @@ type record struct {
 	specRecord
 
 	// Adopted says that someone else made the set, or that its first record was lost.
-	Adopted bool         `json:"adopted,omitempty"`
-	Retired retiredNames `json:"retired,omitempty"`
+	Adopted bool           `json:"adopted,omitempty"`
+	Retired retiredIndexes `json:"retired,omitempty"`
 	// InfraID is there if it is not the set's cluster label.
 	InfraID string `json:"infraID,omitempty"`
 }
@@ -117,11 +115,6 @@ func readRecord(content map[string]any) (record, error) {
 func (r record) isPlausible() bool {
 	if slices.ContainsFunc(r.FromFacts, func(path string) bool { return len(jsonpath.Parse(path)) == 0 }) {
 		return false
-	}
-	for _, name := range r.Retired {
-		if len(validation.IsValidLabelValue(name)) > 0 || len(validation.IsDNS1123Subdomain(name)) > 0 {
-			return false
-		}
 	}
 	if memory := r.memory(); min(r.Incoming, r.Carry, memory.Base, sum(memory.Base, memory.Surge)) < 0 ||
 		r.Share != nil && (r.Share.Min < 0 || r.Share.Max < r.Share.Min) {

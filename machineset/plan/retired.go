@@ -5,19 +5,21 @@ import (
 	"maps"
 )
 
-// retiredNames maps the failure domains that have left a pool to the names of their sets.
-//
-// Only a pool whose sets are numbered has any. It gives no other domain such a name, so
-// that lists from before and after a set's deletion lead to the same name for a new one.
-type retiredNames map[string]string
+// retiredIndexes maps the failure domains that have left a pool of numbered sets to the numbers
+// that they had. No other domain gets one of those, so that lists from before and after
+// a set's deletion lead to the same name for a new one.
+type retiredIndexes map[string]uint64
 
-// findRetired gathers the pool's retired names, and sees to it that a set which stays will record each.
+// findRetired gathers the pool's retired indexes, and sees to it that a set which stays will record each.
 func (m *matcher) findRetired() {
 	if m.deleted() {
 		return
 	}
-	_, indexed := m.indexedStem()
-	all, recorded := retiredNames{}, retiredNames{}
+	ours, indexed := m.indexedStem()
+	if !indexed {
+		return
+	}
+	all, recorded := retiredIndexes{}, retiredIndexes{}
 	var keeper *domain
 	for i := range m.domains {
 		d := &m.domains[i]
@@ -28,8 +30,8 @@ func (m *matcher) findRetired() {
 		}
 	}
 	for _, d := range m.domains {
-		if indexed && d.leaving {
-			all[d.Key] = d.id.Name
+		if stem, index, ok := cutIndex(d.id.Name); ok && stem == ours && d.leaving {
+			all[d.Key] = index
 		}
 	}
 	for i := range m.domains {
@@ -39,10 +41,11 @@ func (m *matcher) findRetired() {
 	}
 }
 
-// isAnothers says that a name is that of another domain's set.
-func (r retiredNames) isAnothers(name, key string) bool {
+// isAnothers says that a name ends in the index of another domain than the one with this key.
+func (r retiredIndexes) isAnothers(name, key string) bool {
+	_, index, _ := cutIndex(name)
 	for other, retired := range r {
-		if retired == name && other != key {
+		if retired == index && other != key {
 			return true
 		}
 	}
