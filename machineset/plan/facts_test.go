@@ -106,7 +106,7 @@ var optionalFacts = map[cloud][]string{
 		"compute: {internalLoadBalancer: other}", "compute: {securityGroup: other}", "compute: {applicationSecurityGroups: [other]}",
 	},
 	onGCP: {
-		"network: other", "compute: {subnet: other}", "compute: {tags: [other]}", "compute: {serviceAccount: other@test-project.iam.gserviceaccount.com}",
+		"{network: other, compute: {subnet: other}}", "compute: {tags: [other]}", "compute: {serviceAccount: other@test-project.iam.gserviceaccount.com}",
 		"compute: {targetPools: [other]}", "compute: {userDataSecret: other}", "credentialsSecret: other",
 	},
 	onOpenStack: {

@@ -41,6 +41,17 @@ func (m *matcher) findRetired() {
 	}
 }
 
+// retiredBy returns what a set records. A leaving set's index is added by the plan that deletes it, and ahead of that.
+func (r *renderer) retiredBy(d sizedDomain) retiredIndexes {
+	retired := maps.Clone(d.retired)
+	for _, other := range r.domains {
+		if _, recorded := d.record.Retired[other.Key]; other.leaving && !other.departs() && !other.live.terminating() && !recorded {
+			delete(retired, other.Key)
+		}
+	}
+	return retired
+}
+
 // isAnothers says that a name ends in the index of another domain than the one with this key.
 func (r retiredIndexes) isAnothers(name, key string) bool {
 	_, index, _ := cutIndex(name)

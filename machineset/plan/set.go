@@ -83,7 +83,7 @@ func (p *pool) markDefaults(d domain, owned map[string]any) map[string]any {
 func (p *pool) recordOf(d specifiedDomain, owned map[string]any) record {
 	next := record{
 		Zone: d.Zone, Architecture: d.spec.architecture, Fields: merge.Kubernetes.FieldsOf(owned), specRecord: d.spec.record,
-		Adopted: d.isAdopted(), Retired: d.retired,
+		Adopted: d.isAdopted(),
 	}
 	if infraID := p.result.Cluster.InfraID; infraID != p.key.cluster {
 		next.InfraID = infraID
@@ -99,6 +99,7 @@ func (r *renderer) resize(d sizedDomain, set map[string]any, next record) {
 	next.Autoscaled = d.id.IsClusterAPI() && d.annotateBounds(set)
 	next.Incoming, next.Late, next.Share = d.size.Memory.Incoming, d.size.Memory.Late, d.size.Memory.Share
 	next.Carry, next.Rollout = d.size.Memory.Carry, d.rolloutRecord()
+	next.Retired = r.retiredBy(d)
 	// A new record on a set that is not built would pass a guess at its zone off as known.
 	if d.want != nil || d.record.Version > 0 {
 		next.store(set)
