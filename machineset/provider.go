@@ -97,8 +97,8 @@ type Placement struct {
 	// Cleared lists the paths that ProviderSpec leaves out because the pool says
 	// "off" or "none". A plan removes them from a live set, whoever wrote them.
 	Cleared []string
-	// Restriction says why the facts allow no new machines here. It is for a running
-	// pool only; any other gets a field error.
+	// Restriction says why the facts allow no new machines here. A pool that is not
+	// running gets a field error instead, unless the zone is only unavailable for now.
 	Restriction string
 
 	// InstanceType is what is known about the machines' size.

@@ -1,11 +1,13 @@
 package updates_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"log"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/poolwright/poolwright/updates"
 )
@@ -103,6 +105,39 @@ func ExampleCheckSkew() {
 	// Output:
 	// False UnsupportedSkew
 	// node pool gpu: 4.19.7 is 4 minors behind the control plane's 5.0.1, and at most 3 are supported: update the pool
+}
+
+func ExampleSpec() {
+	type ClusterSpec struct {
+		updates.Spec `json:",inline"` // channel, updateService
+	}
+	type ClusterStatus struct {
+		Version    *updates.Status    `json:"version,omitempty"`
+		Conditions []metav1.Condition `json:"conditions,omitempty"`
+	}
+
+	var cluster struct {
+		Spec   ClusterSpec
+		Status ClusterStatus
+	}
+	err := json.Unmarshal([]byte(`{"spec": {"channel": "eus-4.22"}, "status": {"version": {"desired": {"version": "4.20.1"}}}}`), &cluster)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(cluster.Spec.Channel, cluster.Status.Version.Desired.Version)
+	// Output: eus-4.22 4.20.1
+}
+
+func ExampleCheckRelease() {
+	hosted := updates.Observed{
+		Status:     &updates.Status{Desired: configv1.Release{Version: "4.20.1", Image: "registry.example.com/release:4.20.1"}},
+		Conditions: []metav1.Condition{{Type: updates.ConditionClusterVersionUpgradeable, Status: metav1.ConditionFalse, Reason: "AdminAckRequired"}},
+	}
+	decision := updates.CheckRelease(hosted, updates.ReleaseRequest{
+		Release: configv1.Release{Version: "4.21.0", Image: "registry.example.com/release:4.21.0"},
+	})
+	fmt.Println(decision.Allowed, decision.Reason)
+	// Output: false NotUpgradeable
 }
 
 func ExampleToHostedCluster() {
