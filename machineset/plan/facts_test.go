@@ -148,3 +148,29 @@ func TestAPoolStillAddsToAListThatTheFactsHaveLost(t *testing.T) {
 		assert.NotRegexp(t, "older-group|"+someID, asJSON(t, w.spec("a")))
 	})
 }
+
+func TestAPoolScalesAroundAZoneThatIsUnavailable(t *testing.T) {
+	each(t, []cloud{onAWS, onOpenStack}, apis, func(t *testing.T, w *world) {
+		w.scale(6)
+		w.start()
+		w.aws.Cluster.UnavailableZones, w.openStack.Cluster.UnavailableZones = w.cloud.zonesOf("b"), w.cloud.zonesOf("b")
+		require.Empty(t, w.plan().Writes)
+
+		w.scale(10)
+		assert.Equal(t, "a=4 b=2 c=4", w.start().sizes())
+		w.scale(3)
+		assert.Equal(t, "a=1 b=1 c=1", w.start().sizes())
+	})
+}
+
+func TestASetStaysInAnUnavailableZoneThatThePoolDidNotName(t *testing.T) {
+	onEachAPI(t, func(t *testing.T, w *world) {
+		w.zones, w.facts = "", "abc"
+		w.scale(6)
+		w.start()
+		w.aws.Cluster.UnavailableZones = w.cloud.zonesOf("b")
+		assert.Equal(t, "a=2 b=2 c=2", w.start().sizes())
+		w.scale(0)
+		assert.Equal(t, "a=0 b=0 c=0", w.start().sizes())
+	})
+}
