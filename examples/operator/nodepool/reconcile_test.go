@@ -49,7 +49,7 @@ var clouds = map[string]struct {
 }{
 	"aws":       {installed: machinesettest.AWS()},
 	"azure":     {installed: machinesettest.Azure(), facts: platform.Cluster{Azure: &azure.Cluster{SubscriptionID: machinesettest.Azure().Cluster.SubscriptionID}}},
-	"gcp":       {installed: machinesettest.GCP(), machineAPIOnly: true},
+	"gcp":       {installed: machinesettest.GCP()},
 	"vsphere":   {installed: machinesettest.VSphere(), machineAPIOnly: true},
 	"nutanix":   {installed: machinesettest.Nutanix(), pool: platform.Pool{Nutanix: new(machinesettest.Nutanix().Pool)}, machineAPIOnly: true},
 	"ibmcloud":  {installed: machinesettest.IBMCloud(), machineAPIOnly: true},
