@@ -59,7 +59,7 @@ func (m *matcher) followSubnets(sets []*item) {
 		!slices.ContainsFunc(m.domains, func(d domain) bool { return strings.Contains(d.Key, "/") }) {
 		return
 	}
-	keys := make([]string, len(m.domains))
+	keys := map[int]string{} // by index; a domain with no zone has the empty key
 	taken := map[string]bool{}
 	inSubnet := func(d domain, set *item) bool {
 		site := d.want.site()
@@ -77,7 +77,8 @@ func (m *matcher) followSubnets(sets []*item) {
 		for i, d := range m.domains {
 			for _, set := range sets {
 				key := set.domain()
-				if zone, _, _ := strings.Cut(key, "/"); keys[i] == "" && !taken[key] && (zone == d.Zone || key == d.Key) && fits(d, set) {
+				_, matched := keys[i]
+				if zone, _, _ := strings.Cut(key, "/"); !matched && !taken[key] && (zone == d.Zone || key == d.Key) && fits(d, set) {
 					keys[i], taken[key] = key, true
 				}
 			}
@@ -85,8 +86,11 @@ func (m *matcher) followSubnets(sets []*item) {
 	}
 	for i := range m.domains {
 		d := &m.domains[i]
-		key := cmp.Or(keys[i], d.Key)
-		for keys[i] == "" && taken[key] {
+		key, matched := keys[i]
+		if !matched {
+			key = d.Key
+		}
+		for !matched && taken[key] {
 			key += "/" + d.want.site().Subnet
 		}
 		rekeyed := *d.want

@@ -93,6 +93,10 @@ func (s *specifier) resolve(d domain) specifiedDomain {
 	switch specified := (specifiedDomain{d, spec}); {
 	case s.options.Takeover.KeepMachineSpecs && ask.live != nil:
 		return specified.withLiveSpec()
+	case len(spec.changed) > 0 && ask.onlyAppliesNewRules(d):
+		s.notes.add(Kept, ReasonForeignFields, d.id,
+			"an earlier release kept these fields against the pool; they go with the pool's next change of machine spec", spec.changed...)
+		return specified.withLiveSpec()
 	case d.want.template != nil:
 		return s.chooseTemplate(specified)
 	default:

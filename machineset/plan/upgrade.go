@@ -39,3 +39,17 @@ func (d domain) onlyAddsHints(updated map[string]any, field string) bool {
 	}
 	return false
 }
+
+// onlyAppliesNewRules says that the first release, whose record the set still has, would leave its
+// machine spec as it is. That release wrote no "off" or "none" over someone else's value, and no image
+// into their root volume. To do so now would replace machines although nobody changed the pool.
+func (ask specRequest) onlyAppliesNewRules(d domain) bool {
+	if ask.live == nil || !d.record.isFirstRelease() {
+		return false
+	}
+	want := *d.want
+	want.Cleared, d.want = nil, &want
+	_, ask.built = specOf(want.set, want.template)
+	ask.want = ask.marked(d)
+	return len(ask.Canonical.Diff(ask.live, ask.mergeInto(d))) == 0
+}
