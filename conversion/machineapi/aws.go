@@ -6,6 +6,8 @@ import (
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	capa "sigs.k8s.io/cluster-api-provider-aws/v2/api/v1beta2"
+
+	"github.com/poolwright/poolwright/internal/refusal"
 )
 
 var awsCloud = cloud{
@@ -69,6 +71,8 @@ func ignoresThroughput(volume *capa.Volume) bool {
 const (
 	ignoredIOPS       = "has no effect: Machine API takes iops only on gp3, io1 and io2 volumes"
 	ignoredThroughput = "has no effect: Machine API takes a throughput only on gp3 volumes"
+	untypedIOPS       = "Machine API ignores iops on a volume with no type, and Cluster API passes them on, " +
+		"so no machine starts if the AMI's root is gp2; set the type, or remove them"
 )
 
 // awsVolumes returns pointers into spec, the root volume first.
@@ -89,7 +93,10 @@ func ebsPath(providerSpec []byte, root *field.Path, volume *capa.Volume) *field.
 // dropIgnoredVolumeSettings leaves each volume as Machine API creates it.
 func (c *converter) dropIgnoredVolumeSettings(spec MachineSpec, providerSpec []byte, path *field.Path) {
 	for _, volume := range awsVolumes(spec.AWS) {
-		if ignoresIOPS(volume) {
+		if volume == spec.AWS.RootVolume && volume.Type == "" && volume.IOPS >= refusal.BaselineIOPS {
+			// The type is the AMI's. If that is gp3 the template works, and so must keep its name.
+			c.note(ebsPath(providerSpec, path, volume).Child("iops"), untypedIOPS)
+		} else if ignoresIOPS(volume) {
 			c.note(ebsPath(providerSpec, path, volume).Child("iops"), ignoredIOPS)
 			volume.IOPS = 0
 		}

@@ -121,6 +121,14 @@ func TestWhatMachineAPIIgnoresStaysOutOfTheTemplateAndReturns(t *testing.T) {
 		`blockDevices: [{ebs: {volumeSize: 9, volumeType: gp2, iops: 3000, kmsKey: {}}}]`, `rootVolume.iops`}})
 }
 
+func TestARootVolumeWithNoTypeKeepsTheIOPSThatAnAMIOfGP3Takes(t *testing.T) {
+	aws.toClusterAPI(t, []row{
+		{"enough", `blockDevices: [{ebs: {volumeSize: 9, iops: 3000}}, {deviceName: b, ebs: {volumeSize: 9, iops: 3000}}]`,
+			`rootVolume: {size: 9, iops: 3000}, nonRootVolumes: [{deviceName: b, size: 9}]`, `blockDevices[0].ebs.iops blockDevices[1].ebs.iops`},
+		{"too few", `blockDevices: [{ebs: {volumeSize: 9, iops: 2999}}]`, `rootVolume: {size: 9}`, `blockDevices[0].ebs.iops`},
+	})
+}
+
 func TestWhatOnlyOneSideAddsIsNoted(t *testing.T) {
 	tagged := aws
 	tagged.cluster = clusterOn(configv1.PlatformStatus{Type: "AWS", AWS: &configv1.AWSPlatformStatus{ResourceTags: []configv1.AWSResourceTag{{Key: "team", Value: "a"}}}})

@@ -12,8 +12,10 @@ import (
 	"github.com/poolwright/poolwright/internal/check"
 )
 
+// BaselineIOPS is the least that a gp3 volume has.
+const BaselineIOPS = 3000
+
 const (
-	baselineIOPS  = 3000
 	minThroughput = 125
 	maxThroughput = 2000
 )
@@ -60,12 +62,12 @@ func (f *Findings) volume(ebs *machinev1beta1.EBSBlockDeviceSpec, root bool, pat
 		f.Errors.Invalid(path, "ebs.volumeType", volumeType, "EC2 cannot boot from this type; use gp3")
 	case iops < 0:
 		f.Errors.Invalid(path, "ebs.iops", iops, "must not be negative")
-	case volumeType == "gp3" && iops > 0 && iops < baselineIOPS:
-		f.Errors.Invalid(path, "ebs.iops", iops, fmt.Sprintf("a gp3 volume has at least %d; raise it, or leave it out", baselineIOPS))
+	case volumeType == "gp3" && iops > 0 && iops < BaselineIOPS:
+		f.Errors.Invalid(path, "ebs.iops", iops, fmt.Sprintf("a gp3 volume has at least %d; raise it, or leave it out", BaselineIOPS))
 	case iops == 0 && (volumeType == "io1" || volumeType == "io2"):
 		f.Warnings.Required(path, "ebs.iops", "EC2 has no default for "+volumeType+" volumes, so machines will not start without it")
 	}
-	switch throughput, iops := int64(ptr.Deref(ebs.ThroughputMib, 0)), cmp.Or(iops, baselineIOPS); {
+	switch throughput, iops := int64(ptr.Deref(ebs.ThroughputMib, 0)), cmp.Or(iops, BaselineIOPS); {
 	case throughput == 0:
 	case volumeType != "gp3":
 		f.Errors.Invalid(path, "ebs.throughputMib", throughput, "only gp3 volumes take a throughput; use gp3, or remove it")
