@@ -90,22 +90,13 @@ func (e *Errors) AtMost(parent *field.Path, name string, count, limit int) bool 
 
 // Distinct reports empty and repeated items. A list over the limit is refused unread.
 func (e *Errors) Distinct(parent *field.Path, name string, items []string, limit int) {
-	e.distinct(parent, name, items, limit, func(a, b string) bool { return a == b })
-}
-
-// DistinctInAnyCase is Distinct for names whose letter case the cloud ignores.
-func (e *Errors) DistinctInAnyCase(parent *field.Path, name string, items []string, limit int) {
-	e.distinct(parent, name, items, limit, strings.EqualFold)
-}
-
-func (e *Errors) distinct(parent *field.Path, name string, items []string, limit int, same func(a, b string) bool) {
 	if !e.AtMost(parent, name, len(items), limit) {
 		return
 	}
 	for i, item := range items {
 		if item == "" {
 			e.Required(parent.Child(name).Index(i), "", "fill in or remove the empty item")
-		} else if slices.ContainsFunc(items[:i], func(earlier string) bool { return same(earlier, item) }) {
+		} else if slices.Contains(items[:i], item) {
 			*e = append(*e, field.Duplicate(parent.Child(name).Index(i), item))
 		}
 	}

@@ -2,7 +2,9 @@ package placement
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -18,6 +20,15 @@ func (b *Builder) Warn(path *field.Path, message string) {
 func (b *Builder) warn(warning machineset.Warning) {
 	if !slices.Contains(b.Warnings, warning) {
 		b.Warnings = append(b.Warnings, warning)
+	}
+}
+
+// WarnOfRepeats flags each item that the cloud, which ignores letter case, takes for an earlier one.
+func (b *Builder) WarnOfRepeats(path *field.Path, items []string) {
+	for i, item := range items {
+		if first := slices.IndexFunc(items, func(other string) bool { return strings.EqualFold(other, item) }); first < i {
+			b.Warn(path.Index(i), fmt.Sprintf("is the same as %q, since letter case does not count; remove one", items[first]))
+		}
 	}
 }
 
@@ -43,6 +54,12 @@ func (b *Builder) RestrictZone(zone string, problem *field.Error) bool {
 	}
 	b.restrictZone(zone, problem.Error())
 	return true
+}
+
+// HoldZone is RestrictZone with a warning for any pool, for a caller that has other zones to place it in.
+func (b *Builder) HoldZone(zone string, problem *field.Error) {
+	b.object(problem, true)
+	b.restrictZone(zone, problem.Error())
 }
 
 func (b *Builder) restrictZone(zone, why string) {

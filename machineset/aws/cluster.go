@@ -66,7 +66,7 @@ type Resources struct {
 // Zone is an availability zone, a Local Zone or a Wavelength Zone.
 type Zone struct {
 	Name string
-	// Type defaults to AvailabilityZone, unless the name has an edge zone's form.
+	// Type defaults to AvailabilityZone.
 	Type ZoneType
 	// Group and Parent are an edge zone's group name and parent zone name.
 	Group, Parent string

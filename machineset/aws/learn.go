@@ -111,7 +111,7 @@ func zoneOf(set liveSet) Zone {
 	if !zone.IsEdge() {
 		zone = Zone{Name: zone.Name}
 	}
-	if zone.Type == "" && zone.mayBeEdge() {
+	if zone.Type == "" && edgeZoneName.MatchString(zone.Name) {
 		zone.Type = AvailabilityZone // ordinary workers run there already, by someone's choice
 	}
 	return zone

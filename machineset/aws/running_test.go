@@ -90,8 +90,22 @@ func TestAnEdgeZoneThatTheFactsLackGetsNoOrdinaryWorkers(t *testing.T) {
 		assert.Equal(t, []string{zoneA}, zonesOf(build(t, worker, p)))
 
 		p.Pool.Zones = []string{zoneA, edge}
-		assert.Equal(t, []string{edge}, fieldtest.Restricted(fieldtest.Tolerated(t, worker, p, running, inPool+"zones[1]")))
+		result := build(t, worker, p)
+		assert.Equal(t, []string{zoneA}, zonesOf(result))
+		assert.Equal(t, []string{inPool + "zones[1]"}, fieldtest.Warned(result))
+		assert.False(t, result.Excludes(machineset.FailureDomain{Key: edge, Zone: edge}), "so a plan keeps its set")
+
+		p.Pool.Zones = []string{edge}
+		assert.Equal(t, []string{edge}, fieldtest.Restricted(fieldtest.Tolerated(t, worker, p, running, inPool+"zones[0]")))
 	}
+}
+
+func TestAZoneThatIsListedWithNoTypeIsOrdinary(t *testing.T) {
+	p := provider(aws.Pool{})
+	p.Cluster.Zones = []aws.Zone{{Name: zoneA}, {Name: newYork}}
+	result := build(t, worker, p)
+	assert.Equal(t, []string{newYork, zoneA}, zonesOf(result))
+	assert.Equal(t, []string{"cluster.zones[1].type"}, fieldtest.Warned(result))
 }
 
 func TestARunningEdgePoolLeavesOutAZoneWhoseLabelsAreNotKnown(t *testing.T) {

@@ -38,6 +38,7 @@ func (b *builder) sites() []site {
 	zones = b.Offering(zones, len(b.pool.Zones) > 0, typeIn(zones[0]), func(zone string) bool {
 		return placement.Offers(b.zone(zone).InstanceTypes, typeIn(zone))
 	})
+	b.warnOfUntypedEdgeZones(zones)
 	b.Unavailable(zones, b.cluster.UnavailableZones)
 	hosts := b.hostsByZone(zones)
 	sites := make([]site, len(zones))
@@ -106,23 +107,38 @@ func (b *builder) zones() []string {
 // edgeZoneName tells us-east-1-nyc-1a and us-east-1-wl1-bos-wlz-1 from us-east-1a.
 var edgeZoneName = regexp.MustCompile(`-[0-9]+-[a-z][a-z0-9-]*-[0-9]+[a-z]?$`)
 
-// mayBeEdge goes by the zone's name where the facts give no type.
-func (z Zone) mayBeEdge() bool { return z.IsEdge() || z.Type == "" && edgeZoneName.MatchString(z.Name) }
+// mayBeEdge goes by the zone's name if the facts lack the zone.
+func (b *builder) mayBeEdge(zone Zone) bool {
+	return zone.IsEdge() || !b.isListed(zone.Name) && edgeZoneName.MatchString(zone.Name)
+}
+
+func (b *builder) isListed(name string) bool {
+	return slices.ContainsFunc(b.cluster.Zones, func(zone Zone) bool { return zone.Name == name })
+}
 
 func (b *builder) canUse(zone Zone) bool {
 	if b.pool.Edge {
 		return zone.IsEdge()
 	}
-	return !zone.mayBeEdge()
+	return !b.mayBeEdge(zone)
 }
 
-// withoutLostEdgeZones leaves out, if any other remains, the zones of a running edge pool
-// that the facts lack. Their Nodes' labels cannot be built, and a plan leaves such a set as it is.
+// withoutLostEdgeZones leaves out, if any other remains, the edge zones that the facts lack. Their Nodes'
+// labels cannot be built, and they are no place for ordinary workers. A plan leaves such a set as it is.
 func (b *builder) withoutLostEdgeZones(zones []string) []string {
-	if !b.pool.Edge {
-		return zones
+	return withoutUnlessAll(zones, func(name string) bool {
+		return !b.zone(name).IsEdge() && !b.canUse(b.zone(name))
+	})
+}
+
+// warnOfUntypedEdgeZones flags the zones that count as ordinary only because the facts give them no type.
+func (b *builder) warnOfUntypedEdgeZones(zones []string) {
+	for i, zone := range b.cluster.Zones {
+		if zone.Type == "" && slices.Contains(zones, zone.Name) && edgeZoneName.MatchString(zone.Name) {
+			b.Warn(check.Cluster.Child("zones").Index(i).Child("type"),
+				zone.Name+" is named like a Local or Wavelength Zone, and gets ordinary workers; give its type")
+		}
 	}
-	return withoutUnlessAll(zones, func(name string) bool { return !b.zone(name).IsEdge() })
 }
 
 func withoutUnlessAll(zones []string, unwanted func(zone string) bool) []string {
@@ -155,9 +171,13 @@ func (b *builder) checkNamedZones() {
 	if b.Errs.Distinct(b.Platform, "zones", b.pool.Zones, machineset.MaxFailureDomains); len(b.Errs) > before {
 		return
 	}
+	placed := b.withoutLostEdgeZones(b.pool.Zones)
 	for i, name := range b.pool.Zones {
 		if !b.isInRegion(name) {
 			b.Errs.Invalid(b.Platform.Child("zones").Index(i), "", name, "must be the name of a zone in region "+b.cluster.Region)
+		} else if !b.pool.Edge && !slices.Contains(placed, name) {
+			b.Warn(b.Platform.Child("zones").Index(i), name+" is named like a Local or Wavelength Zone, so it gets no set; "+
+				"for ordinary workers there, list it in cluster.zones as an availability-zone")
 		} else if cure := b.objectionTo(name); cure != "" {
 			b.RestrictZone(name, field.Invalid(b.Platform.Child("zones").Index(i), name, cure))
 		}
@@ -166,9 +186,9 @@ func (b *builder) checkNamedZones() {
 
 // objectionTo says why the facts allow no machines in a zone, if they do not.
 func (b *builder) objectionTo(name string) string {
-	known := slices.ContainsFunc(b.cluster.Zones, func(zone Zone) bool { return zone.Name == name })
+	known := b.isListed(name)
 	switch zone := b.zone(name); {
-	case !b.pool.Edge && zone.mayBeEdge():
+	case !b.pool.Edge && b.mayBeEdge(zone):
 		return "is a Local or Wavelength Zone; only an edge pool can use it"
 	case b.pool.Edge && !known:
 		return "is not a known edge zone; add it to cluster.zones, with its type, group and parent"

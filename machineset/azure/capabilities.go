@@ -56,17 +56,24 @@ func (b *builder) checkDataDisks(spec *providerSpec, sites []site) {
 	}
 }
 
+// checkUltraDisks only warns if machines can run in another of the pool's zones.
 func (b *builder) checkUltraDisks(name, value string, sites []site) {
+	attaches := func(site site) bool { return !slices.Contains(b.size.NoUltraDisksIn, site.zone) }
 	for _, site := range sites {
-		if site.ordinal > 0 || !slices.Contains(b.size.NoUltraDisksIn, site.zone) {
+		if site.ordinal > 0 || attaches(site) {
 			continue
 		}
 		where := "in zone " + site.zone
 		if site.zone == "" {
 			where = "outside a zone"
 		}
-		b.RestrictZone(site.zone, field.Invalid(b.Platform.Child(name), value,
-			b.size.Name+" cannot attach ultra disks "+where+"; name zones in which it can, or choose another type"))
+		problem := field.Invalid(b.Platform.Child(name), value,
+			b.size.Name+" cannot attach ultra disks "+where+"; name zones in which it can, or choose another type")
+		if !b.ControlPlane && slices.ContainsFunc(sites, attaches) {
+			b.HoldZone(site.zone, problem)
+		} else {
+			b.RestrictZone(site.zone, problem)
+		}
 	}
 }
 

@@ -15,7 +15,7 @@ var (
 	// resourceName is as wide as the loosest of Azure's rules, a resource group's. What
 	// it leaves out could end a URI's path, or step to another resource.
 	resourceName       = regexp.MustCompile(`^[\pL\pN_.()-]*[\pL\pN_()-]$`)
-	storageAccountName = regexp.MustCompile(`^[a-z0-9]{3,24}$`)
+	storageAccountName = regexp.MustCompile(`^[a-zA-Z0-9]{3,24}$`)
 )
 
 const nameRule = "letters, digits, _, -, brackets and dots, and must not end in a dot"
@@ -28,11 +28,18 @@ func (b *builder) checkName(parent *field.Path, name, value string) {
 }
 
 func (b *builder) checkNames(parent *field.Path, name string, values []string, limit int) {
-	if b.Errs.DistinctInAnyCase(parent, name, values, limit); len(values) > limit {
+	if !b.Errs.AtMost(parent, name, len(values), limit) {
 		return
 	}
 	for i, value := range values {
 		b.checkName(parent.Child(name).Index(i), "", value)
+	}
+	b.WarnOfRepeats(parent.Child(name), values)
+}
+
+func (b *builder) checkSubnets(parent *field.Path, name string, subnets []string, limit int) {
+	if b.Errs.Distinct(parent, name, subnets, limit); len(subnets) <= limit {
+		b.checkNames(parent, name, subnets, limit)
 	}
 }
 
@@ -68,8 +75,11 @@ var computePath, controlPlanePath = check.Cluster.Child("compute"), check.Cluste
 const maxApplicationGroups = 100
 
 func (b *builder) validateResources(path *field.Path, resources Resources, mostSubnets int) {
-	b.checkNames(path, "subnets", resources.Subnets, mostSubnets)
+	b.checkSubnets(path, "subnets", resources.Subnets, mostSubnets)
 	b.checkNames(path, "applicationSecurityGroups", resources.ApplicationSecurityGroups, maxApplicationGroups)
+	if i := slices.Index(resources.ApplicationSecurityGroups, ""); i >= 0 {
+		b.Errs.Required(path.Child("applicationSecurityGroups").Index(i), "", "fill in or remove the empty item")
+	}
 	b.checkName(path, "securityGroup", resources.SecurityGroup)
 	b.checkName(path, "publicLoadBalancer", resources.PublicLoadBalancer)
 	b.checkName(path, "internalLoadBalancer", resources.InternalLoadBalancer)

@@ -95,8 +95,8 @@ func TestAPoolIsHeldToWhatItsSizeCanDo(t *testing.T) {
 		{machineset.InstanceType{NoPremiumDisks: true}, azure.Pool{}, "osDisk.diskType", 3},
 		{machineset.InstanceType{NoPremiumDisks: true}, azure.Pool{OSDisk: standard, DataDisks: []azure.DataDisk{disk("a", "Premium_LRS")}}, diskType, 3},
 		{machineset.InstanceType{MaxDataDisks: 1}, azure.Pool{DataDisks: []azure.DataDisk{disk("a", ""), disk("b", "")}}, "dataDisks", 3},
-		{machineset.InstanceType{NoUltraDisksIn: []string{"2"}}, azure.Pool{UltraSSDCapability: "Enabled"}, "ultraSSDCapability", 1},
-		{machineset.InstanceType{NoUltraDisksIn: []string{"2"}}, azure.Pool{DataDisks: []azure.DataDisk{disk("a", "UltraSSD_LRS")}}, diskType, 1},
+		{machineset.InstanceType{NoUltraDisksIn: []string{"2"}}, azure.Pool{Zones: []string{"2"}, UltraSSDCapability: "Enabled"}, "ultraSSDCapability", 1},
+		{machineset.InstanceType{NoUltraDisksIn: []string{"2"}}, azure.Pool{Zones: []string{"2"}, DataDisks: []azure.DataDisk{disk("a", "UltraSSD_LRS")}}, diskType, 1},
 		{machineset.InstanceType{NoEncryptionAtHost: true}, azure.Pool{EncryptionAtHost: true}, "encryptionAtHost", 3},
 		{machineset.InstanceType{NoTrustedLaunch: true}, trusted, "settings.securityType", 3},
 		{machineset.InstanceType{HyperVGenerations: []string{"V1"}}, trusted, "settings.securityType", 3},
@@ -165,10 +165,30 @@ func TestNamesCannotReachAnotherResource(t *testing.T) {
 	}
 }
 
-func TestAPoolsTagWinsInAnyLetterCase(t *testing.T) {
-	p := provider(azure.Pool{UserTags: map[string]string{"team": "ml"}})
-	p.Cluster.UserTags = map[string]string{"Team": "platform"}
-	assert.Equal(t, map[string]string{"team": "ml"}, first(t, p).Tags)
+func TestAZoneWithoutUltraDisksDoesNotStopTheOthers(t *testing.T) {
+	p := provider(azure.Pool{InstanceType: d8, UltraSSDCapability: "Enabled"})
+	p.Cluster.InstanceTypes = []machineset.InstanceType{{Name: d8, NoUltraDisksIn: []string{"2"}}}
+	result := build(t, worker, p)
+	assert.Equal(t, []string{inPool + "ultraSSDCapability"}, fieldtest.Warned(result))
+	assert.Equal(t, []string{"2"}, fieldtest.Restricted(result))
+}
+
+func TestLetterCaseGivesAWarningAndTheSpecAsItWasTyped(t *testing.T) {
+	p := provider(azure.Pool{
+		UserTags:        map[string]string{"team": "ml", "env": "test"},
+		BootDiagnostics: &azure.BootDiagnostics{Type: "UserManaged", ResourceGroup: "g", StorageAccountName: "BootLogs"},
+	})
+	p.Cluster.UserTags = map[string]string{"Team": "platform", "env": "prod", "Cost": "1", "cost": "1"}
+	p.Cluster.Compute.Subnets, p.Cluster.Compute.ApplicationSecurityGroups = []string{"a", "A"}, []string{"web", "web"}
+	assert.ElementsMatch(t, []string{
+		inPool + "userTags[team]", inPool + "bootDiagnostics.storageAccountName",
+		"cluster.userTags[cost]", "cluster.compute.subnets[1]", "cluster.compute.applicationSecurityGroups[1]",
+	}, fieldtest.Warned(build(t, worker, p)))
+
+	spec := first(t, p)
+	assert.Equal(t, map[string]string{"Team": "platform", "team": "ml", "env": "test", "Cost": "1", "cost": "1"}, spec.Tags)
+	assert.Equal(t, []string{"web", "web"}, spec.ApplicationSecurityGroups)
+	assert.Contains(t, spec.Diagnostics.Boot.CustomerManaged.StorageAccountURI, "//BootLogs.")
 }
 
 func TestAPoolsOwnNetwork(t *testing.T) {

@@ -2,7 +2,6 @@ package azure
 
 import (
 	"cmp"
-	"maps"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -66,7 +65,7 @@ func (b *builder) sharedSpec() *providerSpec {
 		ManagedIdentity: b.identity(),
 		SecurityProfile: b.securityProfile(),
 		Diagnostics:     machinev1beta1.AzureDiagnostics{Boot: b.bootDiagnostics()},
-		Tags:            placement.Tags(b.inheritedTags(), b.pool.UserTags),
+		Tags:            placement.Tags(b.cluster.UserTags, b.pool.UserTags),
 
 		SpotVMOptions:      b.pool.SpotVMOptions,
 		UltraSSDCapability: b.pool.UltraSSDCapability,
@@ -110,20 +109,6 @@ func (b *builder) noteDefaults() {
 		b.Cleared("acceleratedNetworking")
 	}
 	b.noteSubnets()
-}
-
-// inheritedTags leaves out the cluster's tags that the pool has too, since Azure ignores the case of a key.
-func (b *builder) inheritedTags() map[string]string {
-	if len(b.cluster.UserTags) == 0 || len(b.pool.UserTags) == 0 {
-		return b.cluster.UserTags
-	}
-	own := make(map[string]bool, len(b.pool.UserTags))
-	for key := range b.pool.UserTags {
-		own[strings.ToLower(key)] = true
-	}
-	inherited := maps.Clone(b.cluster.UserTags)
-	maps.DeleteFunc(inherited, func(key, _ string) bool { return own[strings.ToLower(key)] })
-	return inherited
 }
 
 // poolField gives the field that a path in the provider spec came from.

@@ -42,9 +42,8 @@ func (b *builder) validate() {
 	check.OneOf(&b.Errs, b.Platform, "vmNetworkingType", b.pool.VMNetworkingType, AcceleratedNetworking, BasicNetworking)
 	b.validateNames()
 	b.validateSpot()
-	b.CheckTags(b.inheritedTags(), b.pool.UserTags, maxTags, objectionToTag)
-	b.checkTagKeysDiffer(check.Cluster, b.cluster.UserTags)
-	b.checkTagKeysDiffer(b.Platform, b.pool.UserTags)
+	b.CheckTags(b.cluster.UserTags, b.pool.UserTags, maxTags, objectionToTag)
+	b.warnOfEqualTagKeys()
 }
 
 func (b *builder) validateSpot() {
@@ -80,7 +79,7 @@ func (b *builder) validateCluster() {
 			b.Errs.Invalid(check.Cluster.Child("zones").Index(i), "name", zone.Name, `must be a zone's number, such as "1"`)
 		}
 		if len(zone.ComputeSubnets) > 0 {
-			b.checkNames(check.Cluster.Child("zones").Index(i), "computeSubnets", zone.ComputeSubnets, machineset.MaxFailureDomains)
+			b.checkSubnets(check.Cluster.Child("zones").Index(i), "computeSubnets", zone.ComputeSubnets, machineset.MaxFailureDomains)
 		}
 	}
 }
@@ -147,6 +146,8 @@ func (b *builder) validateDiagnostics() {
 			b.Errs.Required(path, "storageAccountName", "UserManaged needs a storage account")
 		} else if !storageAccountName.MatchString(account) {
 			b.Errs.Invalid(path, "storageAccountName", account, "must be the account's name: 3 to 24 lower-case letters and digits")
+		} else if account != strings.ToLower(account) { // which a host's name ignores
+			b.Warn(path.Child("storageAccountName"), "an account's name has no capital letters; write "+strings.ToLower(account))
 		}
 		if suffix := b.cluster.storageSuffix(); suffix == "" {
 			b.Errs.Required(check.Cluster, "storageSuffix", "give this cloud's storage DNS suffix, for UserManaged boot diagnostics")
@@ -181,14 +182,22 @@ func (b *builder) validateUEFI(path *field.Path, uefi machinev1beta1.UEFISetting
 	check.OneOf(&b.Errs, path, "virtualizedTrustedPlatformModule", uefi.VirtualizedTrustedPlatformModule, "Enabled", "Disabled")
 }
 
-func (b *builder) checkTagKeysDiffer(parent *field.Path, tags map[string]string) {
-	seen := map[string]string{}
-	for _, key := range check.SortedKeys(tags) {
-		if other, taken := seen[strings.ToLower(key)]; taken {
-			b.Errs.Invalid(parent.Child("userTags").Key(key), "", tags[key], fmt.Sprintf("Azure takes this key and %q for one; keep one of them", other))
-		}
-		seen[strings.ToLower(key)] = key
+// warnOfEqualTagKeys leaves both keys in the spec, since to drop one would replace a MachineDeployment's machines.
+func (b *builder) warnOfEqualTagKeys() {
+	if len(b.cluster.UserTags) > maxTags || len(b.pool.UserTags) > maxTags {
+		return // reported already
 	}
+	seen := map[string]string{}
+	look := func(parent *field.Path, tags map[string]string) {
+		for _, key := range check.SortedKeys(tags) {
+			if other, taken := seen[strings.ToLower(key)]; taken && other != key {
+				b.Warn(parent.Child("userTags").Key(key), fmt.Sprintf("Azure takes this key and %q for one; spell them alike, or keep one", other))
+			}
+			seen[strings.ToLower(key)] = key
+		}
+	}
+	look(check.Cluster, b.cluster.UserTags)
+	look(b.Platform, b.pool.UserTags)
 }
 
 func objectionToTag(key, value string) string {

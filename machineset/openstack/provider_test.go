@@ -2,6 +2,7 @@ package openstack_test
 
 import (
 	"bytes"
+	"strings"
 	"testing"
 
 	machinev1alpha1 "github.com/openshift/api/machine/v1alpha1"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/poolwright/poolwright/internal/fieldtest"
 	"github.com/poolwright/poolwright/machineset"
+	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/openstack"
 	"github.com/poolwright/poolwright/servergroup"
 )
@@ -175,4 +177,13 @@ func TestLearnLeavesOutASetThatThePoolCannotHold(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"spec.template.spec.providerSpec.value"}, learned.Dropped)
 	assert.Equal(t, map[string]int32{"demo-worker-0": 2}, fieldtest.Replicas(build(t, learned.Pool, learned.Provider)))
+}
+
+func TestAGroupInTwoLetterCasesGivesAWarning(t *testing.T) {
+	const id = "0a1b2c3d-aaaa-4bbb-8ccc-0123456789ab"
+	p := machinesettest.OpenStack()
+	p.Pool.AdditionalSecurityGroupIDs = []string{id, strings.ToUpper(id)}
+	result, err := machineset.Build(machinesettest.Pool(), p, machineset.Options{})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"pool.platform.openstack.additionalSecurityGroupIDs[1]"}, fieldtest.Warned(result))
 }

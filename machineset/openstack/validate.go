@@ -153,7 +153,8 @@ func (b *builder) validateIDs(name string, ids []string) bool {
 func (b *builder) validateAttachments() {
 	b.validateIDs("additionalNetworkIDs", b.pool.AdditionalNetworkIDs) // a network given twice gets two ports
 	if groups := b.pool.AdditionalSecurityGroupIDs; b.validateIDs("additionalSecurityGroupIDs", groups) {
-		b.Errs.DistinctInAnyCase(b.Platform, "additionalSecurityGroupIDs", groups, maxAttachments)
+		b.Errs.Distinct(b.Platform, "additionalSecurityGroupIDs", groups, maxAttachments)
+		b.WarnOfRepeats(b.Platform.Child("additionalSecurityGroupIDs"), groups)
 	}
 	if !b.Errs.AtMost(b.Platform, "additionalPorts", len(b.pool.AdditionalPorts), maxAttachments) {
 		return
