@@ -19,7 +19,8 @@ func renumber(items []listItem, key string) {
 		wanted := slot.Get(items[i].want)
 		if _, isDefault := wanted.(Default); wanted != nil && !isDefault {
 			return 0
-		} else if items[i].live >= 0 {
+		}
+		if items[i].live >= 0 {
 			return 1
 		}
 		return 2

@@ -1,7 +1,9 @@
 package plan_test
 
 import (
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -107,6 +109,36 @@ func TestListsFromBeforeAndAfterADeletionGiveANewSetTheSameName(t *testing.T) {
 		w.apply()
 		assert.Equal(t, "test-x7k2p-worker-0", w.set("a").GetName(), "a zone that comes back has its old name")
 	})
+}
+
+var laggingRuns = flag.Int("lagging.runs", 60, "how many stories are planned from lists that lag")
+
+// A cache may lag by any number of writes, but never goes back.
+func TestListsThatLagGiveNoZoneTwoSets(t *testing.T) {
+	for seed := range *laggingRuns {
+		random, w := rand.New(rand.NewPCG(uint64(seed), 1)), newWorld(t, onOpenStack, machineAPI)
+		w.options.ShrinkAtOnce = seed%2 == 0
+		lists := [][]*object{nil}
+		for range 14 {
+			if random.IntN(2) == 0 {
+				w.zones = randomZones(random)
+			}
+			w.cluster.MakeReady()
+			lists = append(lists, w.cluster.Objects())
+			lists = lists[max(0, len(lists)-1-random.IntN(2)*random.IntN(8)):]
+			changes, err := plan.Diff(w.want(), lists[0], w.options)
+			require.NoError(t, err)
+			for _, write := range changes.Writes {
+				if w.cluster.Apply(write) != nil {
+					break
+				}
+				lists = append(lists, w.cluster.Objects())
+			}
+			sets := w.ours(isSet)
+			inZones := slices.CompactFunc(slices.Clone(sets), func(a, b *object) bool { return w.cloud.letterOf(a) == w.cloud.letterOf(b) })
+			require.Len(t, sets, len(inZones), "seed %d: %s", seed, w.sizes())
+		}
+	}
 }
 
 func isCreate(write plan.Write) bool { return write.Action == plan.Create }

@@ -114,7 +114,8 @@ func (d domain) osStream() string {
 	label := jsonpath.Label(names.OSStreamLabel)
 	if d.record.Digest != "" {
 		return d.record.OSStream
-	} else if d.record.Fields.States(label) || label.Get(d.want.set.Object) != nil {
+	}
+	if d.record.Fields.States(label) || label.Get(d.want.set.Object) != nil {
 		return label.Text(d.live.Object)
 	}
 	return ""
