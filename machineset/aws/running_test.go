@@ -95,6 +95,9 @@ func TestAnEdgeZoneThatTheFactsLackGetsNoOrdinaryWorkers(t *testing.T) {
 		assert.Equal(t, []string{inPool + "zones[1]"}, fieldtest.Warned(result))
 		assert.False(t, result.Excludes(machineset.FailureDomain{Key: edge, Zone: edge}), "so a plan keeps its set")
 
+		_, err := machineset.BuildControlPlane(machineset.Pool{Name: "master"}, p, machineset.Options{})
+		assert.Equal(t, []string{inPool + "zones[1]"}, fieldtest.Fields(t, err))
+
 		p.Pool.Zones = []string{edge}
 		assert.Equal(t, []string{edge}, fieldtest.Restricted(fieldtest.Tolerated(t, worker, p, running, inPool+"zones[0]")))
 	}

@@ -175,7 +175,7 @@ func (b *builder) checkNamedZones() {
 	for i, name := range b.pool.Zones {
 		if !b.isInRegion(name) {
 			b.Errs.Invalid(b.Platform.Child("zones").Index(i), "", name, "must be the name of a zone in region "+b.cluster.Region)
-		} else if !b.pool.Edge && !slices.Contains(placed, name) {
+		} else if !b.pool.Edge && !b.ControlPlane && !slices.Contains(placed, name) { // a control plane would move
 			b.Warn(b.Platform.Child("zones").Index(i), name+" is named like a Local or Wavelength Zone, so it gets no set; "+
 				"for ordinary workers there, list it in cluster.zones as an availability-zone")
 		} else if cure := b.objectionTo(name); cure != "" {
