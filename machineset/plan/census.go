@@ -118,13 +118,10 @@ func (c *census) countMachines(d domain) {
 		}
 	}
 
-	up, exist := c.count(isUp), active
-	unlisted := c.report.replicas - active
+	// The status may know of machines that the list does not.
+	up, unlisted := c.count(isUp), max(c.report.replicas-active, 0)
 	if d.id.IsClusterAPI() {
-		unlisted = c.report.replicas - int32(len(c.machines)) // it counts those that drain
-	}
-	if unlisted = max(unlisted, 0); !c.report.stale {
-		exist += unlisted
+		unlisted = max(c.report.replicas-int32(len(c.machines)), 0) // it counts those that drain
 	}
 	counts.Ready = max(up-excess, 0)
 	if !d.id.IsClusterAPI() && c.report.stale {
@@ -132,7 +129,7 @@ func (c *census) countMachines(d domain) {
 	} else if !d.id.IsClusterAPI() && c.report.given {
 		counts.Ready = max(min(up, c.report.ready-unlisted-(wereUp-up))-excess, 0)
 	}
-	counts.Missing = max(replicas-exist, 0)
+	counts.Missing = max(replicas-active-unlisted, 0)
 	counts.Unready = max(c.count(func(m machine) bool { return !m.up && !m.leaving })-excess, 0) + counts.Missing
 	counts.Order, counts.First = sizing.AnyOrder, counts.Missing
 	if !c.markedByOthers() {

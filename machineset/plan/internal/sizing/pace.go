@@ -69,6 +69,9 @@ func (p *pacer) countReady() {
 			// Waiting would settle nothing, and would keep for ever the machines of a scale-up that failed.
 			machines.Order = UnreadyFirst
 		}
+		if p.Autoscaled && set.Frozen {
+			machines.Ready = min(machines.Ready, p.target(i)) // the rest are not among what the pool wants either
+		}
 		p.ready += int64(machines.Ready)
 	}
 }
