@@ -65,11 +65,17 @@ func run(args []string, s cli.Streams) error {
 	if err != nil {
 		return err
 	}
-	want, err := install.BuildCompute(s)
+	live, err := s.ReadObjects(*liveFile, sampleLive)
 	if err != nil {
 		return err
 	}
-	live, err := s.ReadObjects(*liveFile, sampleLive)
+	var running []string
+	for _, obj := range live {
+		if obj, ok := obj.(machineset.Object); ok {
+			running = append(running, obj.GetLabels()[machineset.PoolLabel])
+		}
+	}
+	want, err := install.BuildCompute(s, running...)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 )
 
 // Apply makes one write. Like an API server it ignores status, keeps a deleted
-// object while it has finalizers, and fails with errors that apierrors knows: for a
+// object while it has finalizers or Machines, and fails with errors that apierrors knows: for a
 // name in use, a missing object, or a stale resourceVersion or UID.
 //
 // It also refuses what would do harm: a fault that [Validate] finds, unless the
@@ -110,16 +110,18 @@ func (c *Cluster) update(i int, obj *unstructured.Unstructured) error {
 func (c *Cluster) delete(i int) error {
 	obj := c.objects[i]
 	for _, set := range c.objects {
-		if isTemplate(obj) && isSet(set) && templateOf(set) == idOf(obj) {
+		if isTemplate(obj) && isSet(set) && !awaitsMachines(set) && templateOf(set) == idOf(obj) {
 			return apierrors.NewForbidden(resourceOf(obj), obj.GetName(), fmt.Errorf("%s still refers to it", object.Describe(set)))
 		}
 	}
 	if err := c.floor.check(c.objects, without(c.objects, i)); err != nil {
 		return err
 	}
+	if staying, leaving := machinesOf(c.objects, obj); len(obj.GetFinalizers()) == 0 && len(staying)+len(leaving) > 0 {
+		obj.SetFinalizers([]string{metav1.FinalizerDeleteDependents})
+	}
 	if len(obj.GetFinalizers()) == 0 {
 		c.objects = without(c.objects, i)
-		c.removeMachines(slices.Concat(machinesOf(c.objects, obj)))
 	} else if obj.GetDeletionTimestamp() == nil {
 		obj.SetDeletionTimestamp(new(c.now()))
 		c.store(obj)

@@ -49,10 +49,18 @@ func (c *Cluster) eachSet(run func(set *unstructured.Unstructured)) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	for _, obj := range slices.Clone(c.objects) {
-		if isSet(obj) {
+		if awaitsMachines(obj) {
+			c.removeMachines(slices.Concat(machinesOf(c.objects, obj)))
+			c.objects = without(c.objects, c.find(obj))
+		} else if isSet(obj) {
 			run(obj)
 		}
 	}
+}
+
+// awaitsMachines says that a set has been deleted, and goes with its Machines when the controllers next run.
+func awaitsMachines(set *unstructured.Unstructured) bool {
+	return set.GetDeletionTimestamp() != nil && isSet(set) && slices.Equal(set.GetFinalizers(), []string{metav1.FinalizerDeleteDependents})
 }
 
 func (c *Cluster) reportReplicas(set *unstructured.Unstructured) {

@@ -73,6 +73,7 @@ func TestTheFloorAndOutagesWorkWithAndWithoutMachines(t *testing.T) {
 		cluster.SetFloor(3, "another")
 		_, err = cluster.Reconcile(nil, deletion)
 		require.NoError(t, err)
+		run(cluster)
 		assert.Empty(t, cluster.Objects(), "Machines go with their set")
 	}
 }

@@ -3,6 +3,8 @@ package plan
 import (
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset/plan/internal/sizing"
@@ -48,6 +50,8 @@ type census struct {
 	listed   bool
 	machines []machine
 	counts   sizing.Machines
+	// unready is how many of them are surely not ready, and surely still there.
+	unready int32
 }
 
 // takeCensus counts a domain's machines. Watched says that a controller reports on some set of the pool.
@@ -72,12 +76,16 @@ func takeCensus(d domain, objects *index, watched bool) census {
 // countReported goes by totals, with no knowledge of which machine the controller would remove.
 func (c *census) countReported(d domain) {
 	replicas, report, counts := d.now.Replicas, c.report, &c.counts
+	inDoubt := d.id.IsClusterAPI() && d.live.condition("MachinesReady")["status"] == string(metav1.ConditionUnknown)
 	if c.listed {
 		report.ready, report.stale = c.count(func(m machine) bool { return m.up && !m.leaving }), false
+		inDoubt = c.count(func(m machine) bool { return m.inDoubt && !m.leaving }) > 0
 	}
 	upToDate, rolls := upToDateReplicasPath.Count(d.live.Object)
+	most := replicas
 	switch {
 	case d.id.GroupKind == object.MachineDeployment && rolls && upToDate < report.replicas:
+		most = sum(replicas, surgeOf(d.live.Object, replicas))
 		counts.Order = sizing.UntoldOrder // it shrinks its old and new sets in proportion
 	case d.id.IsClusterAPI() || !report.observed && !report.stale:
 	case deletePolicyPath.Text(d.live.Object) == "Oldest":
@@ -86,12 +94,14 @@ func (c *census) countReported(d domain) {
 		counts.Order = sizing.UntoldOrder // one without a Node goes first, but one whose Node is not ready does not
 	}
 	// For some seconds Cluster API counts deleted machines as ready, in a status that looks current.
-	counts.Lingering = d.id.IsClusterAPI() && report.observed && report.ready > replicas
+	counts.Lingering = d.id.IsClusterAPI() && report.observed && report.ready > most
 	if report.stale {
 		return
 	}
 	counts.Ready, counts.Unready = min(report.ready, replicas), max(replicas-report.ready, 0)
-	counts.First = max(replicas-report.replicas, 0)
+	if counts.First = max(replicas-report.replicas, 0); inDoubt {
+		counts.Unready = counts.First
+	}
 	if counts.Order != sizing.UnreadyFirst && !d.id.IsClusterAPI() {
 		counts.Ready = max(report.ready-max(report.replicas-replicas, 0), 0)
 	}
@@ -130,17 +140,26 @@ func (c *census) countMachines(d domain) {
 		counts.Ready = max(min(up, c.report.ready-unlisted-(wereUp-up))-excess, 0)
 	}
 	counts.Missing = max(replicas-active-unlisted, 0)
-	counts.Unready = max(c.count(func(m machine) bool { return !m.up && !m.leaving })-excess, 0) + counts.Missing
+	c.unready = max(c.count(func(m machine) bool { return !m.up && !m.inDoubt && !m.leaving })-excess, 0)
+	counts.Unready = c.unready + counts.Missing
 	counts.Order, counts.First = sizing.AnyOrder, counts.Missing
 	if !c.markedByOthers() {
 		counts.First += c.count(func(m machine) bool { return !m.leaving && goesFirst(m) })
+		if d.id.IsClusterAPI() && excess+unlisted == 0 {
+			counts.Order = sizing.UnreadyFirst
+		}
+	}
+	if slices.ContainsFunc(c.machines, func(m machine) bool { return m.inDoubt && !m.terminating() }) {
+		counts.Unready, counts.First = counts.Missing, counts.Missing // the controller takes those in doubt for unready too
 	}
 	counts.Draining = int32(len(c.machines)) - c.count(staying) + excess
 }
 
 // markedByOthers says that a machine which may be ready would be the first to go, whichever we meant.
 func (c *census) markedByOthers() bool {
-	return slices.ContainsFunc(c.machines, func(m machine) bool { return m.up && !m.leaving && m.deleteMark != nil && !m.markedByUs() })
+	return slices.ContainsFunc(c.machines, func(m machine) bool {
+		return (m.up || m.inDoubt) && !m.leaving && m.deleteMark != nil && !m.markedByUs()
+	})
 }
 
 // firstToGo tells the unready machines that the controller removes before any that is up.

@@ -45,19 +45,24 @@ func surgeOf(deployment map[string]any, replicas int32) int32 {
 	return int32(min(max(surge, 0), int(replicas)))
 }
 
-// holdDeployment finds whether the pool would have a MachineDeployment roll, and keeps it from that if it must.
-func (p *sizedPool) holdDeployment(d *sizedDomain) {
-	if d.want == nil || d.hold == holdEverything || d.now.Replicas == 0 {
-		return
+// rolloutFieldsOf returns the fields in which the pool would change a MachineDeployment so that it rolls.
+func (p *pool) rolloutFieldsOf(d specifiedDomain) []string {
+	if d.want == nil || d.hold == holdEverything {
+		return nil
 	}
-	updated, _ := p.mergeSet(d.specifiedDomain)
-	fields := slices.DeleteFunc(merge.Kubernetes.Paths(d.live.Object, updated), func(field string) bool {
+	updated, _ := p.mergeSet(d)
+	return slices.DeleteFunc(merge.Kubernetes.Paths(d.live.Object, updated), func(field string) bool {
 		return !startsRollout(d.live.Object, updated, field)
 	})
-	if d.startsRollout = len(fields) > 0; !d.startsRollout {
+}
+
+// holdDeployment keeps a MachineDeployment from rolling, if it must and has machines to replace.
+func (p *sizedPool) holdDeployment(d *sizedDomain) {
+	fields, replaced := d.rolloutFields, min(d.now.Replicas, d.size.Next.Replicas)
+	if len(fields) == 0 || replaced == 0 {
 		return
 	}
-	grows := d.spec.nextType != d.spec.liveType || surgeOf(updated, d.now.Replicas) > 0
+	grows := d.spec.nextType != d.spec.liveType || surgeOf(d.want.set.Object, replaced) > 0
 	switch {
 	case p.options.HoldReplacements:
 		p.notes.add(Held, ReasonReplacementsHeld, d.id, "this change would replace its machines, and replacements are held", fields...)

@@ -44,7 +44,7 @@ var effectPhrases = map[Effect]string{
 // describeUpdate says why a set is updated, and what that does to machines.
 func (d sizedDomain) describeUpdate(set *unstructured.Unstructured, fields []string) Write {
 	w := Write{Action: Update, Object: set, Fields: fields, Reason: ReasonScaled, Effect: NoMachines, Machines: d.size.Next.Replicas - d.now.Replicas}
-	if fields[0] == recordField && len(fields) == 1 {
+	if isRecord(fields[0]) {
 		w.Reason, w.Message = ReasonRecorded, recordedMessage
 		return w
 	}

@@ -40,12 +40,20 @@ func growthOf(steps []step) (growth []machineset.Object) {
 func (d sizedDomain) demandOf(updated map[string]any) int32 {
 	replicas, added := d.size.Next.Replicas, max(d.size.Next.Replicas-d.now.Replicas, 0)
 	switch {
-	case !d.startsRollout || d.held:
+	case !d.startsRollout() || d.held || d.now.Replicas == 0:
 		return added
 	case d.spec.nextType != d.spec.liveType:
 		return replicas // the old type may count against another quota
 	}
 	return sum(added, surgeOf(updated, replicas))
+}
+
+// owed counts only machines that change their type. The others leave behind the quota that they need.
+func (d sizedDomain) owed() int32 {
+	if !slices.ContainsFunc(d.machines, func(m machine) bool { return m.replaceable && m.retyped }) {
+		return 0
+	}
+	return min(d.size.Retired, max(d.size.Target.Replicas-d.size.Next.Replicas, 0))
 }
 
 // refusals asks for each pool's growth in turn, on top of what has been admitted, and returns those refused.
@@ -56,7 +64,12 @@ func refusals(pools []renderedPool, admit func([]machineset.Object) error) map[*
 	refused := map[*pool]error{}
 	var admitted []step
 	for _, p := range pools {
-		growing := slices.DeleteFunc(slices.Clone(p.steps), func(s step) bool { return s.demand <= 0 })
+		var growing []step
+		for _, s := range p.steps {
+			if s.demand = sum(s.demand, s.owed); s.demand > 0 {
+				growing = append(growing, s)
+			}
+		}
 		if p.adopting() || len(growing) == 0 {
 			continue
 		}

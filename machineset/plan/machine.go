@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -18,8 +19,11 @@ type machine struct {
 	*item
 	// up says that a Cluster API Machine is ready, or that a Machine API one has a
 	// Node. Only its set tells how many of those are ready.
-	up      bool
-	failure *Failure
+	up bool
+	// ailing says that a Cluster API Machine has a Node and is not ready, as during a
+	// reboot. In doubt, it is not known to be unready either: its cluster may be out of reach.
+	ailing, inDoubt bool
+	failure         *Failure
 	// deleteMark is the value of the annotation that makes it the first to go.
 	deleteMark *string
 	// leaving says that it is being deleted, or will be once its controller sees its set's replicas.
@@ -58,7 +62,10 @@ func readMachine(it *item) machine {
 		m.deleteMark = &mark
 	}
 	if m.failure = it.reportedFailure(); it.id.IsClusterAPI() {
-		m.up = it.condition("Ready")["status"] == string(metav1.ConditionTrue)
+		ready := it.condition("Ready")["status"]
+		m.up = ready == string(metav1.ConditionTrue)
+		m.ailing = !m.up && m.failure == nil && nodePath.Text(it.Object) != ""
+		m.inDoubt = m.ailing && ready != string(metav1.ConditionFalse)
 	} else {
 		m.up = m.failure == nil && (nodePath.Text(it.Object) != "" || phasePath.Text(it.Object) == "Running")
 	}
@@ -136,6 +143,19 @@ func (l *listing) addControlled(id object.ID, obj runtime.Object) {
 	if controller, _ := controllerOf(id, obj); controller.IsSet() && controller.GroupKind != id.GroupKind {
 		l.controlled[controller] = append(l.controlled[controller], id)
 	}
+}
+
+// orphanedBy returns a set of a deleted pool that is gone while its Machines are not, as
+// after a delete in the background. Only the name still tells whose it was.
+func (l *listing) orphanedBy(p *pool) (set object.ID, found bool) {
+	for id, machines := range l.controlled {
+		if l.given[id] == nil && strings.HasPrefix(id.Name+"-", p.key.cluster+"-"+p.key.name+"-") &&
+			cmp.Or(p.namespace, id.Namespace) == id.Namespace && slices.ContainsFunc(machines, object.ID.IsMachine) &&
+			(!found || id.Name+id.Namespace+id.Group < set.Name+set.Namespace+set.Group) {
+			set, found = id, true
+		}
+	}
+	return set, found
 }
 
 // machinesOf returns the Machines that a set controls, or that a MachineDeployment's sets do, oldest first.

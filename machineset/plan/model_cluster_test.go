@@ -252,6 +252,17 @@ func (c *modelCluster) report(set *object) {
 	c.edit(set, func(stored *object) { stored.Object["status"] = status })
 }
 
+// typeOf returns the instance type of a set's new machines.
+func (c *modelCluster) typeOf(set *object) string {
+	instanceType, _ := get(set, providerSpec+" instanceType").(string)
+	for _, template := range c.objects {
+		if isTemplate(template) && template.GetName() == get(set, templateName) {
+			instanceType = get(template, "spec template spec instanceType").(string)
+		}
+	}
+	return instanceType
+}
+
 func (c *modelCluster) createMachine(set *object) {
 	name := fmt.Sprint(set.GetName(), "-", 1000+c.random.IntN(9000), c.revision)
 	made := func(from *object, kind string) *object {
@@ -261,13 +272,11 @@ func (c *modelCluster) createMachine(set *object) {
 		obj.SetName(name)
 		return obj
 	}
-	m := &modelMachine{object: made(set, "Machine"), set: set.GetUID(), zone: onAWS.letterOf(set)}
+	m := &modelMachine{object: made(set, "Machine"), set: set.GetUID(), zone: onAWS.letterOf(set), instanceType: c.typeOf(set)}
 	m.object.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(set, set.GroupVersionKind())})
-	m.instanceType, _ = get(set, providerSpec+" instanceType").(string)
 	for _, template := range c.objects {
 		if isTemplate(template) && template.GetName() == get(set, templateName) {
 			m.infrastructure = c.stamped(made(template, "AWSMachine"))
-			m.instanceType = get(m.infrastructure, "spec instanceType").(string)
 			put(m.infrastructure, annotation+"cluster.x-k8s.io/cloned-from-name", template.GetName())
 			put(m.infrastructure, "spec providerID", name)
 			put(m.object, "spec infrastructureRef", map[string]any{"kind": "AWSMachine", "name": name})
@@ -302,6 +311,8 @@ func (c *modelCluster) describe(m *modelMachine) {
 		}}
 	case m.infrastructure != nil && m.state == ready && !m.noticed:
 		status["conditions"] = []any{map[string]any{"type": "Ready", "status": "True"}}
+	case m.infrastructure != nil:
+		status["conditions"] = []any{map[string]any{"type": "Ready", "status": []string{"False", "Unknown"}[len(m.object.GetName())%2]}}
 	}
 	c.edit(m.object, func(stored *object) { stored.Object["status"] = status })
 }
@@ -352,7 +363,7 @@ func (c *modelCluster) String() string {
 		}
 		stored, _ := get(set, record).(string)
 		memory, _, _ := strings.Cut(stored, `"fields"`)
-		fmt.Fprintln(&text, "", memory[strings.LastIndex(memory, `64"`)+1:])
+		fmt.Fprintln(&text, "", memory[strings.LastIndex(memory, `64"`)+1:], get(set, rolloutState))
 	}
 	return text.String()
 }

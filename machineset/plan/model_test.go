@@ -153,7 +153,6 @@ var lifeEvents = []struct {
 		if set, ok := pick(l.random, l.model.sets()); ok {
 			text, _ := pick(l.random, []string{"", "", "{", `{"version":99}`})
 			l.model.edit(set, func(stored *object) { put(stored, record, text) })
-			l.runs = min(l.runs, l.replicas())
 		}
 	}},
 	{"the autoscaler", 3, (*life).runAutoscaler},
@@ -280,7 +279,7 @@ func (l *life) write(changes plan.Plan, stop int, fresh bool) {
 		l.check(l.model.ready() >= min(ready, floor), "%s takes %d ready machines to %d, below %d", write, ready, l.model.ready(), floor)
 		l.check(!limited || l.model.inUse() <= max(inUse, size+surge), "%s takes %d machines to %d", write, inUse, l.model.inUse())
 		l.check(l.poolOptions.Rollout != nil || write.Object.(*object).GetKind() != "Machine" || write.Effect == plan.NoMachines, "%s was not asked for", write)
-		l.check(!l.poolOptions.HoldReplacements || write.Effect != plan.ReplacesMachines || write.Machines >= 0 && l.api == deployments, "%s is not held", write)
+		l.check(!l.poolOptions.HoldReplacements || write.Effect != plan.ReplacesMachines || l.api == deployments && l.movesNoMachine(write), "%s is not held", write)
 		l.check(!l.poolOptions.HoldGrowth || write.Machines <= 0, "%s is not held", write)
 	}
 	if list := l.list(); fresh {
@@ -289,12 +288,22 @@ func (l *life) write(changes plan.Plan, stop int, fresh bool) {
 	}
 }
 
-// hasOutdated says that a set which stays has a machine of another type than the pool's.
+// hasOutdated says that the pool has a machine, or a set that leaves, of another type than its own.
 func (l *life) hasOutdated() bool {
 	return l.listsMachines && slices.ContainsFunc(l.model.sets(), func(set *object) bool {
-		return l.owns(set) && set.GetDeletionTimestamp() == nil && strings.Contains(l.zones, onAWS.letterOf(set)) &&
+		if !strings.Contains(l.zones, onAWS.letterOf(set)) || set.GetDeletionTimestamp() != nil {
+			active, _ := l.model.machinesOf(set)
+			return l.owns(set) && len(active) > 0 && replicasOf(set) > 0 && l.model.typeOf(set) != l.instanceType
+		}
+		return l.owns(set) &&
 			slices.ContainsFunc(slices.Concat(l.model.machinesOf(set)), func(m *modelMachine) bool { return m.instanceType != l.instanceType })
 	})
+}
+
+// movesNoMachine says that a MachineDeployment had no replicas before a write, or has none after it.
+func (*life) movesNoMachine(write plan.Write) bool {
+	after := replicasOf(write.Object.(*object))
+	return write.Action == plan.Update && (after == 0 || after == int(write.Machines))
 }
 
 func (l *life) runControllers(steps int) {
@@ -346,7 +355,6 @@ func (l *life) heal() {
 	for _, set := range l.model.sets() {
 		if text, _ := get(set, record).(string); !strings.HasPrefix(text, `{"version":1,`) {
 			l.model.edit(set, func(stored *object) { put(stored, record, "") })
-			l.runs = min(l.runs, l.replicas())
 		}
 		// Without their record, a Cluster API set's bounds are taken for someone else's.
 		if text, _ := get(*l.model.place(set), record).(string); l.pool.Autoscaling == nil && !strings.Contains(text, `"autoscaled"`) {
@@ -379,7 +387,8 @@ func (l *life) checkTheEnd() {
 	var shares []int
 	for _, set := range l.model.sets() {
 		zones, shares = append(zones, onAWS.letterOf(set)[0]), append(shares, replicasOf(set))
-		for _, key := range []string{"rollout", "carry", "incoming", "share"} {
+		l.check(get(set, rolloutState) == nil, "a rollout's state is left")
+		for _, key := range []string{"carry", "incoming", "share"} {
 			memory, _, _ := strings.Cut(get(set, record).(string), `"fields"`)
 			l.check(!strings.Contains(memory, key), "%s is left in a record", key)
 		}

@@ -21,6 +21,8 @@ type difference struct {
 	outdatedIn []string
 	// unknown says that the provider's machine, which has the machine spec, was not listed.
 	unknown bool
+	// retyped says that the instance type is among the differences.
+	retyped bool
 }
 
 func (d difference) outdated() bool { return len(d.outdatedIn) > 0 }
@@ -90,7 +92,7 @@ func (g *goal) compare(m machine, objects *index) (d difference) {
 }
 
 func (g *goal) compareMachineAPI(m machine) (d difference) {
-	d.outdatedIn = g.compareSpec(m.view().MachineSpec())
+	d = g.compareSpec(m.view().MachineSpec())
 	// Machine API adds to a Node and changes a label's value. It removes nothing, and keeps a taint's value.
 	has, wants := nodeLabelsPath.Object(m.Object), nodeLabelsPath.Object(g.machine)
 	var surplus bool
@@ -122,7 +124,7 @@ func (g *goal) compareClusterAPI(m machine, infrastructure *item) (d difference)
 	case infrastructure == nil:
 		d.unknown = m.up // one that is not up may have none yet, or have lost it
 	case clonedFromPath.Text(infrastructure.Object) != g.template:
-		d.outdatedIn = g.compareSpec(infrastructure.view().MachineSpec())
+		d = g.compareSpec(infrastructure.view().MachineSpec())
 	}
 	for _, field := range append(slices.Clone(bootFields), bootstrapSecretPath) {
 		if want := field.Text(g.machine); want != "" && want != field.Text(m.Object) {
@@ -133,9 +135,9 @@ func (g *goal) compareClusterAPI(m machine, infrastructure *item) (d difference)
 }
 
 // compareSpec returns where a machine's spec means something else than the goal's.
-func (g *goal) compareSpec(spec map[string]any) []string {
+func (g *goal) compareSpec(spec map[string]any) difference {
 	if spec == nil || g.spec == nil {
-		return nil
+		return difference{}
 	}
 	if g.lastSpec == nil || !object.EqualJSON(spec, g.lastSpec) {
 		has, wants := runtime.DeepCopyJSON(spec), runtime.DeepCopyJSON(g.spec)
@@ -152,7 +154,7 @@ func (g *goal) compareSpec(spec map[string]any) []string {
 		}
 		g.lastSpec, g.lastDiff = spec, g.meaning.Canonical.Diff(has, wants)
 	}
-	return slices.Clone(g.lastDiff)
+	return difference{outdatedIn: slices.Clone(g.lastDiff), retyped: g.meaning.TypeOf(spec) != g.meaning.TypeOf(g.spec)}
 }
 
 // addToNode gives a Machine the goal's node labels, and those of its taints that it can take.

@@ -94,7 +94,8 @@ const (
 	NewMachines Effect = "NewMachines"
 	// RunningMachines means that running machines are changed in place, or removed.
 	RunningMachines Effect = "RunningMachines"
-	// ReplacesMachines means that the write can start a MachineDeployment's rollout, or is a step of ours.
+	// ReplacesMachines means that the write can start a MachineDeployment's rollout, is a
+	// step of ours, or removes the machines of a pool that another replaces.
 	ReplacesMachines Effect = "ReplacesMachines"
 )
 

@@ -9,7 +9,6 @@ import (
 
 	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/internal/report"
-	"github.com/poolwright/poolwright/machineset/plan/internal/sizing"
 )
 
 func named(items []string) string { return report.Some(items, maxNamed, ", ") }
@@ -22,7 +21,7 @@ func (d sizedDomain) tally() (upToDate, outdated int32, known bool) {
 	case d.id.GroupKind != object.MachineDeployment:
 		upToDate = d.count(func(m machine) bool { return !m.leaving && !m.outdated() })
 		return upToDate, d.count(machine.outdated), d.seesMachines()
-	case d.held || len(d.spec.changed) > 0 || d.startsRollout:
+	case d.held || len(d.spec.changed) > 0 || d.startsRollout():
 		return 0, d.report.replicas, true
 	}
 	upToDate, reported := upToDateReplicasPath.Count(d.live.Object)
@@ -41,7 +40,7 @@ func (d sizedDomain) deploymentFailure() *Failure {
 }
 
 // reportProgress says how far the pool's machines are from its spec, and notes a rollout of ours that is not over.
-func (p *sizedPool) reportProgress(waitsFor string) {
+func (p *sizedPool) reportProgress(waitsFor string, old *sizedPool) {
 	var behind, unseen []sizedDomain
 	var outdated int32
 	for _, d := range p.domains {
@@ -55,7 +54,7 @@ func (p *sizedPool) reportProgress(waitsFor string) {
 	ours, outcome, first := p.rolloutBudgets() != nil, Held, slices.Concat(unseen, behind)
 	switch {
 	case len(first) == 0:
-		p.progress = RolloutStatus{ReasonUpToDate, "no machine is outdated"}
+		p.progress = p.progressOfMove(waitsFor, old)
 		return
 	case len(unseen) > 0 && (ours || len(behind) == 0):
 		p.progress = RolloutStatus{ReasonMachinesUnknown, fmt.Sprintf("the Machines of %s are not all listed; list plan.MachineKinds too", unseen[0].id)}
@@ -72,6 +71,26 @@ func (p *sizedPool) reportProgress(waitsFor string) {
 	if ours {
 		p.notes.add(outcome, p.progress.Reason, first[0].id, p.progress.Message)
 	}
+}
+
+// progressOfMove is for a pool whose only outdated machines, if any, are in sets that leave. Old may be nil.
+func (p *sizedPool) progressOfMove(waitsFor string, old *sizedPool) RolloutStatus {
+	var count int32
+	for _, d := range slices.Concat(p.domains, cmp.Or(old, &sizedPool{}).domains) {
+		if d.superseded {
+			count = sum(count, d.now.Replicas)
+		}
+	}
+	message := fmt.Sprintf("%s outdated, in sets that leave; ", machines(int64(count)))
+	switch failures := failuresOf(p.domains); {
+	case count == 0:
+		return RolloutStatus{ReasonUpToDate, "no machine is outdated"}
+	case len(failures) > 0:
+		return RolloutStatus{ReasonRolloutStuck, message + "new machines fail: " + failures[0].describe()}
+	case p.growthHold != "" || old != nil && p.options.HoldReplacements:
+		return RolloutStatus{ReasonReplacementsHeld, message + "growth or replacements are held"}
+	}
+	return RolloutStatus{ReasonRollingOut, message + "the move " + cmp.Or(waitsFor, "goes on")}
 }
 
 func outdatedIn(behind []sizedDomain) string {
@@ -103,7 +122,7 @@ func (p *sizedPool) obstacle(behind []sizedDomain, waitsFor string) (Reason, str
 				"whatever changes new Machines, or delete that one to try again", d.futile, named(d.futile.outdatedIn))
 		case d.rolls:
 			failure = d.newFailure()
-		case deployments && d.live != nil && !d.leaving && !d.startsRollout:
+		case deployments && d.live != nil && !d.leaving && !d.startsRollout():
 			failure = d.deploymentFailure()
 		}
 		if failure != nil {
@@ -114,7 +133,7 @@ func (p *sizedPool) obstacle(behind []sizedDomain, waitsFor string) (Reason, str
 		return !slices.ContainsFunc(behind, func(d sizedDomain) bool { return !matches(d) })
 	}
 	switch {
-	case deployments && all(func(d sizedDomain) bool { return !d.startsRollout && !rollsByItself(d.live.Object) }):
+	case deployments && all(func(d sizedDomain) bool { return !d.startsRollout() && !rollsByItself(d.live.Object) }):
 		return ReasonOutdated, "with the strategy OnDelete, a machine is replaced when it is deleted"
 	case deployments && all(func(d sizedDomain) bool { return d.held || pausedPath.Get(d.live.Object) == true }):
 		return ReasonReplacementsHeld, "the change is held, or the MachineDeployment is paused"
@@ -122,7 +141,7 @@ func (p *sizedPool) obstacle(behind []sizedDomain, waitsFor string) (Reason, str
 		return ReasonRollingOut, "the MachineDeployments replace them"
 	case p.options.HoldReplacements:
 		return ReasonReplacementsHeld, "replacements are held"
-	case slices.ContainsFunc(p.domains, func(d sizedDomain) bool { return d.size.Wait == sizing.ForGrowth }):
+	case p.growthHold != "":
 		return ReasonReplacementsHeld, "growth " + p.growthHold
 	case all(func(d sizedDomain) bool { return d.counts.Outdated+d.counts.Retiring == 0 }):
 		return ReasonReplacementsHeld, fmt.Sprintf("%s cannot make new ones, or its Machines may not be written", behind[0].id)
@@ -130,6 +149,10 @@ func (p *sizedPool) obstacle(behind []sizedDomain, waitsFor string) (Reason, str
 	var draining int32
 	for _, d := range p.domains {
 		draining = sum(draining, d.counts.Draining)
+		if sick := d.count(func(m machine) bool { return m.up && !m.leaving }) - d.report.ready; sick > 0 && d.report.given && !d.report.stale && !d.id.IsClusterAPI() {
+			return ReasonRollingOut, fmt.Sprintf("the rollout waits for %s of %s to be ready; if that lasts, repair or delete those Machines",
+				counted(int64(sick), "Node"), d.id)
+		}
 	}
 	if draining > 0 {
 		waitsFor = strings.TrimSuffix(fmt.Sprintf("waits for %s to drain, and %s", machines(int64(draining)), waitsFor), ", and ")

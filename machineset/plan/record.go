@@ -10,7 +10,6 @@ import (
 	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/machineset"
-	"github.com/poolwright/poolwright/machineset/plan/internal/sizing"
 )
 
 // The annotations that a plan adds to the marks of package machineset.
@@ -50,8 +49,6 @@ type record struct {
 	Late bool `json:"late,omitempty"`
 	// Carry is what an autoscaled pool ran when its machines began to change zones.
 	Carry int32 `json:"carry,omitempty"`
-	// Rollout is there only while one is.
-	Rollout *rolloutRecord `json:"rollout,omitempty"`
 
 	Fields merge.Fields `json:"fields,omitempty"`
 	specRecord
@@ -73,23 +70,6 @@ type specRecord struct {
 	ImageDigest string `json:"imageDigest,omitempty"`
 	// OSStream says whether the live image can still serve.
 	OSStream string `json:"osStream,omitempty"`
-}
-
-type rolloutRecord struct {
-	// Surge is how far the set's replicas are above or below its own size, which is Base.
-	Base  int32 `json:"base,omitempty"`
-	Surge int32 `json:"surge,omitempty"`
-	// Goal is a digest of the machine that the set makes, and has made after the time Since.
-	Goal  string `json:"goal,omitempty"`
-	Since string `json:"since,omitempty"`
-}
-
-func (r record) memory() sizing.Memory {
-	memory := sizing.Memory{Incoming: r.Incoming, Share: r.Share, Late: r.Late, Carry: r.Carry}
-	if r.Rollout != nil {
-		memory.Base, memory.Surge = r.Rollout.Base, r.Rollout.Surge
-	}
-	return memory
 }
 
 var errDamagedRecord = errors.New("its record is damaged; remove the annotation " + RecordAnnotation + " to start a new one")
@@ -116,8 +96,7 @@ func (r record) isPlausible() bool {
 	if slices.ContainsFunc(r.FromFacts, func(path string) bool { return len(jsonpath.Parse(path)) == 0 }) {
 		return false
 	}
-	if memory := r.memory(); min(r.Incoming, r.Carry, memory.Base, sum(memory.Base, memory.Surge)) < 0 ||
-		r.Share != nil && (r.Share.Min < 0 || r.Share.Max < r.Share.Min) {
+	if r.Incoming < 0 || r.Carry < 0 || r.Share != nil && (r.Share.Min < 0 || r.Share.Max < r.Share.Min) {
 		return false
 	}
 	return hasOnly(r.Fields, "metadata", "spec") && hasOnly(r.Fields["metadata"], mergedMetadata...) &&

@@ -17,6 +17,8 @@ type step struct {
 	replaced int32
 	// demand is how many machines of the written spec it asks the cloud for.
 	demand int32
+	// owed is how many it removes for a later plan to make again, as another instance type.
+	owed int32
 }
 
 type renderedPool struct {
@@ -46,6 +48,11 @@ func render(pools []sizedPool, objects *index) []renderedPool {
 		for _, d := range p.domains {
 			if d.hold != holdEverything {
 				r.renderDomain(d)
+			}
+		}
+		if p.deleted() {
+			if set, found := objects.orphanedBy(p.pool); found {
+				r.notes.add(Held, ReasonTerminating, set, "the set is gone, and its Machines are still being deleted")
 			}
 		}
 		r.renderHealthCheck()

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -15,25 +14,36 @@ import (
 // A replacement is what a domain's running machines lack, and what is to be done about it.
 type replacement struct {
 	// goal is nil unless a MachineSet's Machines are listed.
-	goal *goal
+	goal   *goal
+	stored rolloutState
 	// rolls says that this plan may replace the set's outdated machines.
 	rolls bool
+	// blind says that a rollout has begun, and its Machines are not listed now.
+	blind bool
 	// futile is a machine that a rollout made, and that is outdated all the same.
 	futile *machine
+	// superseded says that the set leaves for one with other machines.
+	superseded bool
 
 	// The rest is for a MachineDeployment, which replaces its machines itself.
 
-	// startsRollout says that the pool changes a field which makes it do so, and held that the change waits.
-	startsRollout, held bool
+	// rolloutFields are the changed fields that make it do so, and held says that they wait.
+	rolloutFields []string
+	held          bool
 }
+
+func (r replacement) startsRollout() bool { return len(r.rolloutFields) > 0 }
 
 // findReplacements compares a domain's machines with those that its set will make.
 func (p *sizedPool) findReplacements(d *sizedDomain, objects *index) {
-	switch {
-	case d.live == nil || d.leaving:
+	switch d.stored = readRolloutState(d.live); {
+	case d.live == nil:
+	case d.leaving:
+		d.superseded = p.successor != nil || p.changesTypeOf(d.domain)
+		d.counts.Superseded = d.superseded && !p.deleted() && len(d.machines) > 0
 	case d.id.GroupKind == object.MachineDeployment:
-		p.holdDeployment(d)
-	case len(d.machines) > 0:
+		d.rolloutFields = p.rolloutFieldsOf(d.specifiedDomain)
+	case len(d.machines) > 0 || d.listed && d.stored != (rolloutState{}):
 		d.goal = p.goalOf(d.specifiedDomain)
 		for i, m := range d.machines {
 			d.machines[i].difference = d.goal.compare(m, objects)
@@ -41,9 +51,19 @@ func (p *sizedPool) findReplacements(d *sizedDomain, objects *index) {
 		d.rolls = p.rollout != nil && d.want != nil && d.hold == holdNone && d.restriction() == "" && !isControlPlane(d.goal.machine)
 		d.countOutdated(objects)
 	}
-	if p.rollout != nil && !d.leaving && !d.seesMachines() && d.record.Rollout != nil {
+	if d.blind = p.rollout != nil && !d.leaving && !d.seesMachines() && d.stored != (rolloutState{}); d.blind {
 		d.counts.Outdated = d.now.Replicas // for all that we know, so the surge stays
 	}
+}
+
+// changesTypeOf says that the pool builds another instance type than a live set has, and means it.
+func (p *sizedPool) changesTypeOf(d domain) bool {
+	if p.deleted() {
+		return false
+	}
+	meaning, built := specOf(p.sets[0].set, p.sets[0].template)
+	_, live := specOf(d.live, d.template)
+	return live != nil && meaning.TypeOf(live) != meaning.TypeOf(built) && !slices.ContainsFunc(p.sets[0].Defaulted, meaning.InstanceType.Has)
 }
 
 func isControlPlane(machine map[string]any) bool {
@@ -61,10 +81,7 @@ func (d *sizedDomain) countOutdated(objects *index) {
 	if !d.rolls {
 		return
 	}
-	since := ""
-	if stored := d.record.Rollout; stored != nil && stored.Goal == d.goal.digest() {
-		since = stored.Since
-	}
+	begun := d.stored.Goal != "" && d.stored.Goal == d.goal.digest()
 	counts, steerable := &d.counts, !d.markedByOthers()
 	for i, m := range d.machines {
 		switch {
@@ -72,11 +89,13 @@ func (d *sizedDomain) countOutdated(objects *index) {
 		case m.leaving:
 			counts.Retiring++
 		case !m.isWritable(objects):
-		case since != "" && m.created() > since:
+		case begun && m.created() > d.stored.Since:
 			d.futile = &d.machines[i]
 		case counts.Outdated < d.now.Replicas:
 			d.machines[i].replaceable = true
-			if counts.Outdated++; !m.up && steerable && counts.OutdatedUnready < counts.Unready-counts.Missing {
+			if counts.Outdated++; m.ailing && steerable {
+				counts.OutdatedAiling++
+			} else if !m.up && steerable && counts.OutdatedUnready < d.unready {
 				counts.OutdatedUnready++
 			}
 		}
@@ -114,39 +133,19 @@ func (p *sizedPool) rolloutBudgets() *sizing.Rollout {
 	return &budgets
 }
 
-// rolloutRecord returns what the next plan must know of the set's rollout, or nil.
-func (d sizedDomain) rolloutRecord() *rolloutRecord {
-	next := rolloutRecord{Base: d.size.Memory.Base, Surge: d.size.Memory.Surge}
-	stored := cmp.Or(d.record.Rollout, &rolloutRecord{})
-	switch remaining := d.counts.Outdated - d.size.Retired; {
-	case !d.rolls || remaining == 0 && d.futile == nil:
-	case stored.Goal == d.goal.digest():
-		next.Goal, next.Since = stored.Goal, stored.Since
-	case d.size.Next.Replicas != d.now.Replicas && d.counts.Missing == 0 && d.makesGoal():
-		next.Goal, next.Since = d.goal.digest(), d.machines[len(d.machines)-1].created()
-	}
-	if next == (rolloutRecord{}) {
-		return nil
-	}
-	return &next
-}
-
-// makesGoal says that the live set already does, so that no older kind of machine is still to appear.
-func (d sizedDomain) makesGoal() bool {
-	return len(d.spec.changed) == 0 && object.EqualJSON(machinePath.Object(d.live.Object), d.goal.machine)
-}
-
 // retiring returns the outdated machines that leave with this plan: the unready
 // ones, then those that are marked already, then the oldest.
 func (d sizedDomain) retiring() map[*item]bool {
 	rank := func(m machine) int {
 		switch {
+		case m.ailing:
+			return 1
 		case !m.up:
 			return 0
 		case m.deleteMark != nil:
-			return 1
+			return 2
 		}
-		return 2
+		return 3
 	}
 	outdated := slices.DeleteFunc(slices.Clone(d.machines), func(m machine) bool { return !m.replaceable })
 	slices.SortStableFunc(outdated, func(a, b machine) int { return rank(a) - rank(b) })

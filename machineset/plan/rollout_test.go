@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/plan"
 	"github.com/poolwright/poolwright/quota"
@@ -89,7 +91,7 @@ func TestARolloutReplacesEveryMachineAndLeavesNoMark(t *testing.T) {
 		assert.Equal(t, "a=3 b=2", w.sizes())
 		assert.False(t, slices.ContainsFunc(namesOf(w.all(isMachine)), func(name string) bool { return slices.Contains(old, name) }))
 		assert.Empty(t, w.marked())
-		assert.NotContains(t, get(w.set("a"), record), "rollout")
+		assert.Nil(t, get(w.set("a"), rolloutState))
 		assert.Equal(t, new(int32(5)), w.plan().Pools[0].UpToDate)
 		assert.True(t, w.plan().Done())
 	})
@@ -320,4 +322,89 @@ func TestWhatAProviderWritesOnItsMachineIsNotANewSpec(t *testing.T) {
 	}
 	w.aws.Image.ID = "ami-0123456789abcdef1" // so that the machines are of another template
 	assert.Equal(t, "UpToDate", w.progress())
+}
+
+func TestWithoutASurgeAFutileRolloutStopsToo(t *testing.T) {
+	w := newWorld(t, onAWS, machineAPI)
+	w.apply() // one machine in each zone
+	w.cluster.RunMachines()
+	w.ask(plan.PoolOptions{Rollout: &plan.Rollout{
+		MaxSurge: new(intstr.FromInt32(0)), MaxUnavailable: new(intstr.FromInt32(1)), CreatedBefore: new(metav1.Unix(1<<32, 0)),
+	}})
+	assert.EqualValues(t, 1, w.run())
+	assert.Equal(t, []string{"Refused RolloutStuck"}, notes(w.plan()))
+	assert.Equal(t, "a=1 b=1 c=1", w.sizes())
+}
+
+// readiness sets Cluster API Machines' Ready condition.
+func (w *world) readiness(status string, machines ...*object) {
+	for _, machine := range machines {
+		w.edit(machine, "status conditions", []any{map[string]any{"type": "Ready", "status": status}})
+	}
+}
+
+func TestMachinesOutOfReachAreNotTakenForUnready(t *testing.T) {
+	w := newWorld(t, onAWS, clusterAPI).startMachines()
+	w.readiness("Unknown", w.all(isMachine)...)
+	w.zones, w.instanceType = "ac", w.cloud.types[1]
+	assert.Zero(t, w.plan().Removed)
+	w.roll()
+	assert.Zero(t, w.plan().Removed)
+
+	w.options.Pools = nil
+	w.edit(w.set("b"), "status readyReplicas", int64(0))
+	w.edit(w.set("b"), "status conditions", []any{map[string]any{"type": "MachinesReady", "status": "Unknown"}})
+	changes, err := plan.Diff(w.want(), slices.DeleteFunc(w.cluster.Objects(), isMachine), w.options)
+	require.NoError(t, err)
+	assert.Zero(t, changes.Removed, "the set's own condition tells too")
+}
+
+func TestAnOutdatedMachineThatRebootsWaitsForItsReplacement(t *testing.T) {
+	w := newWorld(t, onAWS, clusterAPI).startMachines()
+	rebooting := w.all(isMachine)[1]
+	w.readiness("False", rebooting)
+	w.instanceType = w.cloud.types[1]
+	w.roll()
+	assert.Zero(t, w.apply().Removed)
+	w.cluster.RunMachines()
+	w.apply()
+	assert.Equal(t, []string{rebooting.GetName()}, namesOf(w.marked()), "and is then the first to go")
+}
+
+func TestQuotaIsAskedBeforeAMachineIsGivenUp(t *testing.T) {
+	w := newWorld(t, onAWS, machineAPI).startMachines()
+	w.instanceType = w.cloud.types[1]
+	w.ask(plan.PoolOptions{Rollout: &plan.Rollout{MaxSurge: new(intstr.FromInt32(0)), MaxUnavailable: new(intstr.FromInt32(2))}})
+	w.options.Admit = func([]machineset.Object) error { return errors.New("no quota") }
+	assert.Zero(t, w.run())
+	assert.Contains(t, w.plan().Pools[0].UpToDateCondition().Message, "no quota")
+}
+
+func TestANewTypeInANewZoneKeepsWithinTheSurge(t *testing.T) {
+	withMachines(t, clouds[:1], func(t *testing.T, w *world) {
+		w.zones, w.instanceType = "c", w.cloud.types[1]
+		w.roll()
+		assert.EqualValues(t, 1, w.plan().Added)
+		assert.Equal(t, "RollingOut", w.progress())
+		w.run()
+		assert.Equal(t, "c=5", w.sizes())
+	})
+}
+
+func TestHoldingReplacementsKeepsAReplacedPool(t *testing.T) {
+	old := newWorld(t, onAWS, machineAPI).start()
+	w := old.another("successor")
+	w.ask(plan.PoolOptions{Replaces: old.id(), HoldReplacements: true})
+	w.start().apply()
+	assert.Equal(t, "a=1 b=1 c=1", old.sizes())
+	assert.Equal(t, []string{"Held ReplacementsHeld"}, notes(w.plan()))
+	w.ask(plan.PoolOptions{Replaces: old.id()})
+	assert.Equal(t, plan.ReplacesMachines, w.plan().Writes[len(w.plan().Writes)-1].Effect)
+}
+
+func TestAPoolIsNotDeletedUntilItsMachinesAreGone(t *testing.T) {
+	w := newWorld(t, onAWS, machineAPI).startMachines()
+	changes, err := plan.Diff(nil, w.all(isMachine), plan.Options{Delete: []plan.PoolID{w.id()}})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"Held Terminating"}, notes(changes))
 }

@@ -98,8 +98,8 @@ func (r *renderer) resize(d sizedDomain, set map[string]any, next record) {
 	}
 	next.Autoscaled = d.id.IsClusterAPI() && d.annotateBounds(set)
 	next.Incoming, next.Late, next.Share = d.size.Memory.Incoming, d.size.Memory.Late, d.size.Memory.Share
-	next.Carry, next.Rollout = d.size.Memory.Carry, d.rolloutRecord()
-	next.Retired = r.retiredBy(d)
+	next.Carry, next.Retired = d.size.Memory.Carry, r.retiredBy(d)
+	d.nextRolloutState().store(set)
 	// A new record on a set that is not built would pass a guess at its zone off as known.
 	if d.want != nil || d.record.Version > 0 {
 		next.store(set)
@@ -136,12 +136,15 @@ func (r *renderer) updateSet(d sizedDomain, template *item) {
 	if len(fields) == 0 || d.onlyUpgrades(updated, fields) {
 		return
 	}
-	s := step{phase: d.phase(), template: template, replaced: d.size.Retired, demand: d.demandOf(updated)}
+	s := step{phase: d.phase(), template: template, replaced: d.size.Retired, demand: d.demandOf(updated), owed: d.owed()}
 	s.Write = d.describeUpdate(&unstructured.Unstructured{Object: updated}, withoutRecord(fields))
+	if r.successor != nil && s.Machines < 0 {
+		s.Effect = ReplacesMachines
+	}
 	if d.spec.revertsImage {
 		s.Message += "; this undoes someone else's change of boot image, so if that was the Machine Config Operator, set KeepImage"
 	}
-	if d.startsRollout && !d.held {
+	if d.startsRollout() && !d.held {
 		s.replaced = min(d.now.Replicas, d.size.Next.Replicas)
 	}
 	r.steps = append(r.steps, s)

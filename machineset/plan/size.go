@@ -64,6 +64,7 @@ func (p specifiedPool) counted(objects *index, refusal error) sizedPool {
 func (p *sizedPool) decide(old *sizedPool) {
 	numbers := sizing.Pool{
 		Bounds: p.bounds, Autoscaled: p.autoscaled, Scope: p.result.Scope, Rollout: p.rolloutBudgets(), Unreported: true,
+		HoldReplaced: p.options.HoldReplacements,
 		// An adopting pool's growth is not written yet.
 		HoldGrowth: p.growthHold != "", ShrinkAtOnce: p.options.ShrinkAtOnce && (old == nil || !p.adopting()),
 	}
@@ -71,7 +72,11 @@ func (p *sizedPool) decide(old *sizedPool) {
 	for _, part := range []*sizedPool{p, old} {
 		for i := 0; part != nil && i < len(part.domains); i++ {
 			d := &part.domains[i]
-			domains, numbers.Sets = append(domains, d), append(numbers.Sets, d.numbers(part == old))
+			set := d.numbers(part == old)
+			if d.leaving && part.isOfOtherKind(d.live) {
+				set.Now.Replicas, set.Machines = 0, sizing.Machines{} // a mirror that was left behind
+			}
+			domains, numbers.Sets = append(domains, d), append(numbers.Sets, set)
 			numbers.Unreported = numbers.Unreported && !d.report.given && len(d.machines) == 0
 		}
 	}
@@ -90,11 +95,14 @@ func (p *sizedPool) decide(old *sizedPool) {
 	if p.unplaced = max(wanted, 0); p.refused {
 		p.unplaced = 0
 	}
+	for i := range p.domains {
+		p.holdDeployment(&p.domains[i])
+	}
 	p.noteWaits(waitsFor)
-	p.reportProgress(waitsFor)
+	p.reportProgress(waitsFor, old)
 	if old != nil {
 		old.noteWaits(cmp.Or(waitsFor, fmt.Sprintf("waits for pool %q to have all its machines", p.key.name)))
-		old.reportProgress("")
+		old.progress = p.progress
 	}
 }
 
@@ -109,7 +117,9 @@ func (d domain) restriction() string {
 }
 
 func (d sizedDomain) numbers(replaced bool) sizing.Set {
-	memory := d.record.memory()
+	memory := sizing.Memory{
+		Incoming: d.record.Incoming, Share: d.record.Share, Late: d.record.Late, Carry: d.record.Carry, Base: d.stored.Base, Surge: d.stored.Surge,
+	}
 	if d.record.Version == 0 && d.report.given {
 		memory.Incoming = d.now.Replicas - d.counts.Ready // for all that we know
 	}
@@ -138,6 +148,8 @@ func (p *sizedPool) noteWaits(waitsFor string) {
 		case sizing.ForReady:
 			p.notes.add(Held, ReasonAwaitingMachines, d.id, fmt.Sprintf("shrinking from %d to %d %s", from, to, cmp.Or(waitsFor,
 				"could remove a ready machine and keep one that is not; repair or delete the unready Machines")))
+		case sizing.ForReplacements:
+			p.notes.add(Held, ReasonReplacementsHeld, d.id, "another pool is to replace its machines, and replacements are held")
 		case sizing.NoWait:
 		}
 		if restriction := d.restriction(); restriction != "" && d.hold != holdEverything {

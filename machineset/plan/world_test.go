@@ -301,6 +301,7 @@ const (
 	machineLabels = "spec template metadata labels "
 	label         = "metadata labels "
 	annotation    = "metadata annotations "
+	rolloutState  = annotation + "poolwright.io/rollout"
 	minSize       = annotation + "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size"
 	maxSize       = annotation + "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"
 )

@@ -87,6 +87,9 @@ func (r *renderer) delete(when phase, live *item, reason Reason, message string,
 	if machines > 0 {
 		w.Effect = RunningMachines
 	}
+	if machines > 0 && r.successor != nil {
+		w.Effect = ReplacesMachines
+	}
 	if r.deleted() {
 		w.Reason, w.Message = ReasonPoolDeleted, "the pool is deleted"
 	}
@@ -98,10 +101,15 @@ const (
 	recordedMessage = "brings the record up to date"
 )
 
-// withoutRecord leaves the record out of the changed fields, unless it is the only one.
+// isRecord is true for the fields that only tell the next plan something.
+func isRecord(field string) bool {
+	return field == recordField || field == "metadata.annotations["+rolloutStateAnnotation+"]"
+}
+
+// withoutRecord leaves the record out of the changed fields, unless there are no others.
 func withoutRecord(fields []string) []string {
-	if len(fields) == 1 {
-		return fields
+	if others := slices.DeleteFunc(slices.Clone(fields), isRecord); len(others) > 0 {
+		return others
 	}
-	return slices.DeleteFunc(fields, func(field string) bool { return field == recordField })
+	return fields
 }

@@ -158,7 +158,8 @@ func (i Install) Image(pool installconfig.Pool) (machineset.Image, error) {
 }
 
 // BuildCompute builds every compute pool, and reports the problems of all of them.
-func (i Install) BuildCompute(s cli.Streams) ([]machineset.Result, error) {
+// The running ones are named, and get warnings where the facts object.
+func (i Install) BuildCompute(s cli.Streams, running ...string) ([]machineset.Result, error) {
 	var results []machineset.Result
 	var errs []error
 	for _, pool := range i.Compute() {
@@ -170,6 +171,7 @@ func (i Install) BuildCompute(s cli.Streams) ([]machineset.Result, error) {
 			Path:             pool.Options.Path,
 			TaintPropagation: i.TaintPropagation,
 			Deployments:      i.Deployments,
+			Running:          slices.Contains(running, pool.Spec.Name),
 		})
 		results, errs = append(results, result), append(errs, err)
 		Warn(s, result.Warnings)

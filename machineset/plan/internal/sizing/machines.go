@@ -17,7 +17,10 @@ type Machines struct {
 	// Missing is how many of the First have not been created yet.
 	Missing int32
 	// Outdated is how many are to be replaced. OutdatedUnready of them are among the Unready.
-	Outdated, OutdatedUnready int32
+	// OutdatedAiling more are not ready and may come back, so they go only while the floor holds.
+	Outdated, OutdatedUnready, OutdatedAiling int32
+	// Superseded says that the set leaves and is outdated, so the budgets hold for its move.
+	Superseded bool
 	// Draining is how many more exist that are on their way out. Retiring of them are outdated.
 	Draining, Retiring int32
 }
@@ -59,7 +62,7 @@ func (m *Machines) lose(replicas, count int32) {
 	} else {
 		m.Ready = max(m.Ready-(count-free), 0)
 	}
-	m.Unready = min(m.Unready-free, replicas-count)
+	m.Unready = min(max(m.Unready-free, 0), replicas-count)
 	m.First = max(m.First-free, 0)
 	created := max(count-m.Missing, 0)
 	m.Missing, m.Draining = m.Missing-(count-created), sum(m.Draining, created)

@@ -69,7 +69,7 @@ func (p *pacer) countReady() {
 			// Waiting would settle nothing, and would keep for ever the machines of a scale-up that failed.
 			machines.Order = UnreadyFirst
 		}
-		if p.Autoscaled && set.Frozen {
+		if p.Autoscaled && set.Frozen && !set.Leaving {
 			machines.Ready = min(machines.Ready, p.target(i)) // the rest are not among what the pool wants either
 		}
 		p.ready += int64(machines.Ready)
@@ -89,11 +89,13 @@ func (p *pacer) remove(i int, count int32) {
 	}
 }
 
+func (p Pool) mayShrink(set Set) bool { return !set.Frozen && (!set.Replaced || !p.HoldReplaced) }
+
 // shrink takes a set down to its target, as far as the floor lets it.
 func (p *pacer) shrink(i int) {
 	keep := sum(p.target(i), p.keptSurge(i))
 	p.retire(i, keep)
-	if set := p.Sets[i]; !set.Frozen && !p.chooses(i) {
+	if set := p.Sets[i]; p.mayShrink(set) && !p.chooses(i) {
 		p.remove(i, set.Now.Replicas-max(set.Machines.fewest(set.Now.Replicas, p.needed(i)), keep))
 	}
 }
@@ -107,7 +109,7 @@ func (p *pacer) shrinkAtOnce() {
 		}
 	}
 	for i, set := range p.Sets {
-		if count := min(spare, int64(min(set.base(), set.Now.Replicas)-p.target(i))); count > 0 && !set.Frozen {
+		if count := min(spare, int64(min(set.base(), set.Now.Replicas)-p.target(i))); count > 0 && p.mayShrink(set) {
 			p.remove(i, int32(count))
 			p.Sets[i].Machines.Outdated, p.Sets[i].Machines.OutdatedUnready = 0, 0 // which ones stay is not known
 			spare -= count
@@ -162,9 +164,13 @@ func (p *pacer) conclude() {
 			d.Memory.Base, d.Memory.Surge = base, next-base
 		}
 		if !set.Frozen && (base > d.Target.Replicas || next > base && !p.rollout.underWay) {
-			d.Wait, moving = ForReady, moving || base > d.Target.Replicas
+			if d.Wait = ForReady; !p.mayShrink(set) {
+				d.Wait = ForReplacements
+			}
 		}
-		carrying = carrying || d.Target.Replicas > max(next, set.base(), d.Target.Span().Min) && d.Memory.Surge == 0
+		moving = moving || base > d.Target.Replicas && (!set.Frozen || set.Leaving)
+		// Until some set has grown, no machine is counted twice.
+		carrying = carrying || !set.Frozen && (set.Memory.Carry > 0 || next > set.base() || d.Memory.Base > set.base())
 		if d.Memory.Incoming = min(d.Memory.Incoming, next, d.Target.Replicas); !p.Unreported && p.Sets[i].Machines.Ready >= min(next, d.Target.Replicas) {
 			d.Memory.Incoming = 0
 		}
@@ -178,7 +184,7 @@ func (p *pacer) conclude() {
 		if !moving {
 			memory.Incoming = 0 // nothing waits for them
 		}
-		if p.Autoscaled && (moving || carrying) {
+		if p.Autoscaled && moving && carrying {
 			memory.Carry = p.wanted
 		}
 	}

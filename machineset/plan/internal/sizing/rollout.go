@@ -26,8 +26,13 @@ type rollout struct {
 }
 
 func newRollout(pool Pool, wanted int32) rollout {
-	outdated := slices.ContainsFunc(pool.Sets, func(set Set) bool { return set.Machines.Outdated > 0 })
-	retiring := slices.ContainsFunc(pool.Sets, func(set Set) bool { return set.Machines.Retiring > 0 })
+	outdated := slices.ContainsFunc(pool.Sets, func(set Set) bool {
+		return set.Machines.Outdated > 0 || set.Machines.Superseded && !set.Frozen && set.Now.Replicas > 0
+	})
+	begun := slices.ContainsFunc(pool.Sets, func(set Set) bool { return set.Memory.Surge != 0 })
+	retiring := slices.ContainsFunc(pool.Sets, func(set Set) bool {
+		return set.Machines.Retiring > 0 || (begun || set.Machines.Superseded) && set.Machines.Draining > 0
+	})
 	if pool.Rollout == nil {
 		return rollout{}
 	}
@@ -67,7 +72,7 @@ func (p *pacer) keptSurge(i int) int32 {
 	if !p.rollout.underWay || !p.rollout.paused && !p.rollout.failed {
 		return 0
 	}
-	return min(max(set.Now.Replicas-set.base(), 0), set.Machines.Outdated)
+	return min(max(set.Now.Replicas-set.base(), 0), set.Machines.Outdated, p.target(i))
 }
 
 // retire removes a set's outdated machines: the unready at once, and the others
@@ -79,20 +84,22 @@ func (p *pacer) retire(i int, keep int32) {
 	set := &p.Sets[i]
 	m := &set.Machines
 	// New machines beyond the target that have not come up are of no use either.
-	idle := min(max(m.First-m.OutdatedUnready, m.Missing), max(set.Now.Replicas-m.Outdated-p.target(i), 0))
-	working := min(m.Outdated-m.OutdatedUnready, max(set.Now.Replicas-m.OutdatedUnready-idle-keep, 0))
-	if needed := p.needed(i); needed > 0 {
-		working = int32(min(int64(working), max(int64(m.Ready)-needed, 0)))
+	idle := min(max(m.First-m.OutdatedUnready-m.OutdatedAiling, m.Missing), max(set.Now.Replicas-m.Outdated-p.target(i), 0))
+	others := min(m.Outdated-m.OutdatedUnready, max(set.Now.Replicas-m.OutdatedUnready-idle-keep, 0))
+	if needed := p.needed(i); p.ready < p.floor {
+		others = 0
+	} else if needed > 0 {
+		others = int32(min(int64(others), int64(m.OutdatedAiling)+int64(m.Ready)-needed))
 	}
-	retired := m.OutdatedUnready + working
+	ailing, retired := min(m.OutdatedAiling, others), m.OutdatedUnready+others
 	if retired > 0 {
 		idle = max(idle, m.Missing) // the controller removes none while it has some to create
 	}
-	unmarked := max(m.First-m.OutdatedUnready-idle, 0)
-	m.Order, m.First = AnyOrder, idle+m.OutdatedUnready
+	order, unmarked := m.Order, max(m.First-m.OutdatedUnready-ailing-idle, 0)
+	m.Order, m.First = AnyOrder, idle+m.OutdatedUnready+ailing
 	p.remove(i, idle+retired)
-	m.First = unmarked
-	m.Outdated, m.OutdatedUnready = m.Outdated-retired, 0
+	m.Order, m.First = order, unmarked
+	m.Outdated, m.OutdatedUnready, m.OutdatedAiling = m.Outdated-retired, 0, m.OutdatedAiling-ailing
 	p.decisions[i].Retired += retired
 }
 

@@ -35,6 +35,8 @@ type Pool struct {
 	Sets []Set
 
 	HoldGrowth, ShrinkAtOnce bool
+	// HoldReplaced keeps the Replaced sets as they are.
+	HoldReplaced bool
 	// Unreported says that no set tells of its machines, so only Memory does.
 	Unreported bool
 	// Rollout is nil unless outdated machines are to be replaced.
@@ -103,6 +105,8 @@ const (
 	ForGrowth
 	// ForStatus is growth of a set that still counts machines which it has let go.
 	ForStatus
+	// ForReplacements keeps a replaced set because the caller holds replacements.
+	ForReplacements
 )
 
 // Decide returns a decision for each of the pool's sets, in their order, and how many machines the pool wants.

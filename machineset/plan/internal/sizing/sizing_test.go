@@ -153,7 +153,7 @@ func TestAnAutoscaledPoolWantsWhatItRuns(t *testing.T) {
 		{"in another zone", autoscaled(0, 30, joins, with(leaves(12, 12), within(0, 30))), "12[0,30] 12[0,12]!"},
 		{"and counts no machine twice", autoscaled(0, 30, with(stays(12, 5), within(0, 30)), with(leaves(12, 12), within(0, 12), carried)), "12[0,30] 7[0,7]!"},
 		{"in more zones", autoscaled(0, 12, with(stays(12, 12), within(0, 12)), joins, joins), "12[0,12]! 4[0,4] 4[0,4]"},
-		{"apart from a set that is not written", autoscaled(0, 9, joins, with(leaves(2, 2), within(0, 4)), with(leaves(2, 2), frozen)), "2[0,9] 2[0,2]! 2"},
+		{"also in a set that is not written", autoscaled(0, 9, joins, with(leaves(2, 2), within(0, 4)), with(leaves(2, 2), frozen)), "4[0,9] 2[0,2]! 2"},
 		{"within a lower maximum", autoscaled(0, 8, with(stays(6, 6), within(0, 6)), with(stays(6, 6), within(0, 6))), "4[0,4] 4[0,4]"},
 	})
 }

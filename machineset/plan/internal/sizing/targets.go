@@ -61,10 +61,13 @@ func carry(pool Pool, decisions []Decision) (wanted int32) {
 	var running, placed, remembered int32
 	for i, set := range pool.Sets {
 		target := decisions[i].Target.Replicas
-		if placed = sum(placed, target); set.Frozen {
+		if placed = sum(placed, target); set.Frozen && !set.Leaving {
 			running = sum(running, min(set.base(), target)) // the rest of it does not move
 		} else {
-			running, remembered = sum(running, set.base()), max(remembered, set.Memory.Carry)
+			running = sum(running, set.base())
+		}
+		if !set.Frozen {
+			remembered = max(remembered, set.Memory.Carry)
 		}
 	}
 	wanted = max(min(cmp.Or(remembered, running), pool.Bounds.Max), placed)
