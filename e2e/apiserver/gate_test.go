@@ -3,10 +3,12 @@ package apiserver_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -45,7 +47,7 @@ func (g gate) create(objects ...runtime.Object) error {
 		if err := withWebhooks.Client.Create(g.t.Context(), sent); err != nil {
 			return err
 		}
-		if err := g.tryMachine(sent); err != nil {
+		if _, err := g.tryMachine(sent); err != nil {
 			return err
 		}
 	}
@@ -53,7 +55,7 @@ func (g gate) create(objects ...runtime.Object) error {
 }
 
 // tryMachine sends the machine that a controller would make of a set or a template. Some rules apply only there.
-func (g gate) tryMachine(source *unstructured.Unstructured) error {
+func (g gate) tryMachine(source *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 	template, _, _ := unstructured.NestedMap(source.Object, "spec", "template")
 	machine := &unstructured.Unstructured{Object: template}
 	switch kind := source.GetKind(); {
@@ -62,15 +64,25 @@ func (g gate) tryMachine(source *unstructured.Unstructured) error {
 	case strings.HasSuffix(kind, "MachineTemplate"):
 		machine.SetKind(strings.TrimSuffix(kind, "Template"))
 	default:
-		return nil
+		return nil, nil
 	}
 	machine.SetAPIVersion(source.GetAPIVersion())
 	machine.SetNamespace(g.namespace)
 	machine.SetGenerateName(source.GetName() + "-")
 	if err := withWebhooks.Client.Create(g.t.Context(), machine, client.DryRunAll); err != nil {
-		return fmt.Errorf("a machine of %s: %w", object.Describe(source), err)
+		return nil, fmt.Errorf("a machine of %s: %w", object.Describe(source), err)
 	}
-	return nil
+	return machine, nil
+}
+
+func (g gate) kube() kubeclient.Client {
+	return kubeclient.New(withWebhooks.Client, kubeclient.Options{Namespace: g.namespace, HealthChecks: true})
+}
+
+func (g gate) list() []*unstructured.Unstructured {
+	live, err := g.kube().List(g.t.Context(), g.platform)
+	require.NoError(g.t, err)
+	return live
 }
 
 // apply makes one plan and its writes.
@@ -78,21 +90,37 @@ func (g gate) apply(want machineset.Result, options plan.Options) plan.Plan {
 	for _, obj := range want.Objects() {
 		obj.SetNamespace(g.namespace)
 	}
-	kube := kubeclient.New(withWebhooks.Client, kubeclient.Options{Namespace: g.namespace, HealthChecks: true})
-	live, err := kube.List(g.t.Context(), g.platform)
+	changes, err := plan.Diff([]machineset.Result{want}, g.list(), options)
 	require.NoError(g.t, err)
-	changes, err := plan.Diff([]machineset.Result{want}, live, options)
-	require.NoError(g.t, err)
-	_, err = kube.Apply(g.t.Context(), changes)
+	_, err = g.kube().Apply(g.t.Context(), changes)
 	require.NoError(g.t, err)
 	for _, write := range changes.Writes {
 		if write.Action != plan.Delete {
 			written, err := object.Copy(write.Object)
 			require.NoError(g.t, err)
-			require.NoError(g.t, g.tryMachine(written))
+			_, err = g.tryMachine(written)
+			require.NoError(g.t, err)
 		}
 	}
 	return changes
+}
+
+// requireNewMachinesUpToDate holds what Machine API's webhook adds to a Machine, which must not start a rollout.
+func (g gate) requireNewMachinesUpToDate(want machineset.Result) {
+	if len(want.MachineSets()) == 0 {
+		return
+	}
+	live := slices.DeleteFunc(g.list(), func(obj *unstructured.Unstructured) bool { return obj.GetKind() != "MachineSet" })
+	sets := len(live)
+	for _, set := range live {
+		machine, err := g.tryMachine(set)
+		require.NoError(g.t, err)
+		machine.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(set, set.GroupVersionKind())})
+		live = append(live, machine)
+	}
+	changes, err := plan.Diff([]machineset.Result{want}, live, plan.Options{})
+	require.NoError(g.t, err)
+	require.Equal(g.t, new(int32(sets)), changes.Pools[0].UpToDate, changes.Pools[0].Rollout.Message)
 }
 
 // admit creates a pool, and checks that what the webhooks add leaves the next plan empty.
@@ -100,4 +128,5 @@ func (g gate) admit(want machineset.Result) {
 	require.NotEmpty(g.t, g.apply(want, plan.Options{}).Writes)
 	next := g.apply(want, plan.Options{})
 	require.True(g.t, next.Done(), "the next plan:\n%s", next)
+	g.requireNewMachinesUpToDate(want)
 }

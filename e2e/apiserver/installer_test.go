@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,12 +19,16 @@ import (
 	"github.com/poolwright/poolwright/internal/document"
 )
 
-const machineSetsExample = "../../examples/machinesets"
+const (
+	machineSetsExample = "../../examples/machinesets"
+	// amiByName is built as the installer builds it, with a warning that the webhook refuses it.
+	amiByName = "aws-zero-replicas-copied-ami"
+)
 
 // refusedAsClusterAPI holds the install-configs that Cluster API cannot run, and
 // the field that it lacks.
 var refusedAsClusterAPI = map[string]string{
-	"aws-zero-replicas-copied-ami": "ami.filters",
+	amiByName:                      "ami.filters",
 	"azure-stack-availability-set": "availabilitySet",
 }
 
@@ -74,6 +79,21 @@ func (c installConfig) build(t *testing.T, config map[string]any, flags ...strin
 	return objects, ""
 }
 
+// admit sends the objects through the webhooks.
+func (c installConfig) admit(t *testing.T, objects []*unstructured.Unstructured) {
+	key, _, _ := strings.Cut(c.name, "-")
+	i := slices.IndexFunc(clouds, func(c cloud) bool { return c.key == key })
+	require.GreaterOrEqual(t, i, 0, "a folder's name starts with its cloud")
+	gate := newGate(t, clouds[i].facts.Type())
+	for _, obj := range objects {
+		if err := gate.create(obj); c.name == amiByName {
+			assert.ErrorContains(t, err, "providerSpec.ami")
+		} else {
+			assert.NoError(t, err)
+		}
+	}
+}
+
 func asClusterAPI(config map[string]any) map[string]any {
 	pools, _ := config["compute"].([]any)
 	if len(pools) == 0 {
@@ -87,7 +107,7 @@ func asClusterAPI(config map[string]any) map[string]any {
 	return config
 }
 
-func TestInstallConfigsAreStoredUnchanged(t *testing.T) {
+func TestInstallConfigsAreStoredUnchangedAndAdmitted(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/cluster-api.md")
 	require.NoError(t, err)
 
@@ -101,6 +121,7 @@ func TestInstallConfigsAreStoredUnchanged(t *testing.T) {
 			objects, refusal := c.build(t, c.read(t), flags...)
 			require.Empty(t, refusal)
 			storeAllUnchanged(t, objects)
+			c.admit(t, objects)
 		})
 		if isControlPlane {
 			continue
@@ -118,6 +139,7 @@ func TestInstallConfigsAreStoredUnchanged(t *testing.T) {
 					assert.Regexp(t, `^(`+kind+`|\w+MachineTemplate\.infrastructure)\.cluster\.x-k8s\.io$`, obj.GroupVersionKind().GroupKind().String())
 				}
 				storeAllUnchanged(t, objects)
+				c.admit(t, objects)
 			})
 		}
 	}

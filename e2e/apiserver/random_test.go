@@ -167,11 +167,11 @@ func TestRandomSetsAreAdoptedIntoRandomPools(t *testing.T) {
 
 			ours := c.draw(t, api, parts, sameName)
 			options := plan.Options{AdoptNames: map[string][]string{"web": {theirs.Object.GetName()}}}
-			gate.apply(ours, options) // marks
-			gate.apply(ours, options) // writes
-			gate.apply(ours, options) // removes the old template
-			last := gate.apply(ours, options)
-			require.Empty(t, last.Writes, "%s", last)
+			// One plan marks, the next writes, and a third may remove the old template.
+			for plans := 1; len(gate.apply(ours, options).Writes) > 0; plans++ {
+				require.LessOrEqual(t, plans, 3, "the pool does not settle")
+			}
+			gate.requireNewMachinesUpToDate(ours)
 		})
 	})
 }

@@ -74,7 +74,7 @@ func TestPreflightSeesWhatAlreadyRuns(t *testing.T) {
 	for _, name := range []string{addresses, natGateways, vpcs, gateways} {
 		a.front.Defaults[name] = `{"Value":5}`
 	}
-	out, err := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../../examples/preflight").CombinedOutput()
+	out, err := exec.CommandContext(t.Context(), "go", "build", "-C", "../../examples/preflight", "-buildvcs=false", "-o", dir).CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	preflight := func() (string, int) {
 		cmd := exec.CommandContext(t.Context(), filepath.Join(dir, "preflight"), "-online", "-strict", "-endpoint", a.endpoint, "-image", "ami-0123456789abcdef0", "-")

@@ -17,7 +17,7 @@ func TestExampleProgramAgainstACloud(t *testing.T) {
 	clouds := fmt.Sprintf(`clouds: {test: {region_name: RegionOne, auth: {auth_url: %q, username: %[2]q, project_name: %[2]q, password: %q, domain_id: default}}}`,
 		setting(t, "E2E_KEYSTONE_URL"), p.name, password)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "clouds.yaml"), []byte(clouds), 0o600))
-	out, err := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../../examples/servergroup").CombinedOutput()
+	out, err := exec.CommandContext(t.Context(), "go", "build", "-C", "../../examples/servergroup", "-buildvcs=false", "-o", dir).CombinedOutput()
 	require.NoError(t, err, "%s", out)
 
 	run := func(input string, flags ...string) string {

@@ -17,7 +17,7 @@ import (
 func TestPreflightFindsTheDefaultQuotaShort(t *testing.T) {
 	p, dir := newProject(t), t.TempDir()
 	p.addFlavor(t, machineset.InstanceType{Name: "preflight.large", VCPUs: 4, MemoryMiB: 16384}, true)
-	out, err := exec.CommandContext(t.Context(), "go", "build", "-o", dir, "../../examples/preflight").CombinedOutput()
+	out, err := exec.CommandContext(t.Context(), "go", "build", "-C", "../../examples/preflight", "-buildvcs=false", "-o", dir).CombinedOutput()
 	require.NoError(t, err, "%s", out)
 	cloudsFile := filepath.Join(dir, "clouds.yaml")
 	require.NoError(t, os.WriteFile(cloudsFile, fmt.Appendf(nil,

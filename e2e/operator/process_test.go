@@ -37,12 +37,13 @@ type operator struct {
 	process *exec.Cmd
 	// probe is a second reconciler that cannot write, so it never does the process's work.
 	probe *nodepool.Reconciler
+	admin client.Reader
 }
 
 func startOperator(t *testing.T, server cluster.Cluster, factsFile string) *operator {
 	config := rest.CopyConfig(server.Config)
 	config.Impersonate.UserName = grantRole(t, server)
-	o := &operator{proxy: startProxy(t, config), probe: &nodepool.Reconciler{Client: readOnlyClient(t, config, server.Client.Scheme())}}
+	o := &operator{admin: server.Client, proxy: startProxy(t, config), probe: &nodepool.Reconciler{Client: readOnlyClient(t, config, server.Client.Scheme())}}
 
 	dir := t.TempDir()
 	kubeconfig := filepath.Join(dir, "kubeconfig")
@@ -89,7 +90,7 @@ func (o *operator) settle(t *testing.T, key client.ObjectKey, reason string) *no
 	var pool *nodepool.NodePool
 	require.EventuallyWithT(t, func(c *assert.CollectT) {
 		pool = &nodepool.NodePool{}
-		require.NoError(c, o.probe.Client.Get(t.Context(), key, pool))
+		require.NoError(c, o.admin.Get(t.Context(), key, pool))
 		synced := meta.FindStatusCondition(pool.Status.Conditions, "Synced")
 		require.NotNil(c, synced)
 		require.Equal(c, pool.Generation, synced.ObservedGeneration)

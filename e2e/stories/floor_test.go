@@ -3,6 +3,8 @@ package stories_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/plan"
 )
@@ -93,7 +95,7 @@ func TestAZoneEditRightAfterAScaleDown(t *testing.T) {
 	})
 }
 
-func TestAMachineThatWasAlreadyNotReadyHoldsNoMove(t *testing.T) {
+func TestAMachineThatWasAlreadyNotReadyHoldsOnlyOneOfAMove(t *testing.T) {
 	tell(t, onAWS, setAPIs, func(s *story) {
 		s.want(4, s.a, s.b)
 		s.settles(counts{s.a: 2, s.b: 2})
@@ -102,6 +104,8 @@ func TestAMachineThatWasAlreadyNotReadyHoldsNoMove(t *testing.T) {
 		s.NeverFewerReady(3)
 
 		s.want(4, s.b)
-		s.until("the old zone is empty", func() bool { return s.Machines().ByZone()[s.a] == 0 })
+		s.exist(1, s.a)
+		s.holds(plan.ReasonAwaitingMachines)
+		assert.Equal(s, counts{s.a: 1, s.b: 3}, s.Machines().Ready().ByZone())
 	})
 }

@@ -50,8 +50,9 @@ func (c Cluster) AddClusterAPICluster(ctx context.Context, namespace, name strin
 	}
 	running := cluster.DeepCopy()
 	running.Status.Initialization = clusterv1.ClusterInitializationStatus{InfrastructureProvisioned: new(true), ControlPlaneInitialized: new(true)}
-	running.Status.Conditions = []metav1.Condition{{
-		Type: clusterv1.ClusterControlPlaneInitializedCondition, Status: metav1.ConditionTrue, Reason: "Initialized", LastTransitionTime: metav1.Now(),
-	}}
+	for _, name := range []string{clusterv1.ClusterInfrastructureReadyCondition, clusterv1.ClusterControlPlaneInitializedCondition} {
+		condition := metav1.Condition{Type: name, Status: metav1.ConditionTrue, Reason: "Played", LastTransitionTime: metav1.Now()}
+		running.Status.Conditions = append(running.Status.Conditions, condition)
+	}
 	return c.Client.Status().Patch(ctx, running, client.MergeFrom(cluster))
 }

@@ -10,11 +10,11 @@
 - osDisk: {diskType: pd-extreme}
 - osDisk: {diskType: hyperdisk-balanced}
 - osDisk: {encryptionKey: {kmsKey: {name: key, keyRing: ring, location: global}}}
-- dataDisks: [{diskSizeGB: 100}]
-- dataDisks: [{diskSizeGB: 10}]
-- dataDisks: [{diskSizeGB: 100, diskType: pd-standard}]
-- dataDisks: [{diskSizeGB: 100, diskType: pd-extreme}]
-- dataDisks: [{diskSizeGB: 100, diskType: hyperdisk-throughput}]
+- dataDisks: [{diskSizeGB: 100, image: {project: own, name: empty}}]
+- dataDisks: [{diskSizeGB: 10, image: {project: own, name: empty}}]
+- dataDisks: [{diskSizeGB: 100, diskType: pd-standard, image: {project: own, name: empty}}]
+- dataDisks: [{diskSizeGB: 100, diskType: pd-extreme, image: {project: own, name: empty}}]
+- dataDisks: [{diskSizeGB: 100, diskType: hyperdisk-throughput, image: {project: own, name: empty}}]
 - tags: [web]
 - secureBoot: Enabled
 - secureBoot: Disabled
@@ -33,3 +33,4 @@
 - gpus: [{type: nvidia-tesla-t4, count: 1}, {type: nvidia-tesla-p4, count: 1}]
 - subnet: own
 - userLabels: [{key: team, value: web}]
+- dataDisks: [{diskSizeGB: 100}]
