@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/poolwright/poolwright/client/kubeclient"
@@ -111,16 +112,19 @@ func (g gate) requireNewMachinesUpToDate(want machineset.Result) {
 		return
 	}
 	live := slices.DeleteFunc(g.list(), func(obj *unstructured.Unstructured) bool { return obj.GetKind() != "MachineSet" })
-	sets := len(live)
+	var machines int32
 	for _, set := range live {
+		if replicas, _, _ := unstructured.NestedInt64(set.Object, "spec", "replicas"); replicas == 0 {
+			continue
+		}
 		machine, err := g.tryMachine(set)
 		require.NoError(g.t, err)
 		machine.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(set, set.GroupVersionKind())})
-		live = append(live, machine)
+		live, machines = append(live, machine), machines+1
 	}
 	changes, err := plan.Diff([]machineset.Result{want}, live, plan.Options{})
 	require.NoError(g.t, err)
-	require.Equal(g.t, new(int32(sets)), changes.Pools[0].UpToDate, changes.Pools[0].Rollout.Message)
+	require.Equal(g.t, machines, ptr.Deref(changes.Pools[0].UpToDate, 0), changes.Pools[0].Rollout.Message)
 }
 
 // admit creates a pool, and checks that what the webhooks add leaves the next plan empty.

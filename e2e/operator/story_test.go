@@ -200,14 +200,14 @@ func rollToAnotherType(s stage) {
 
 func refusedEdits(s stage) {
 	running := counts{zoneB: 1, zoneC: 1}
-	s.editAll(placed(large, zoneB, zoneB))
+	s.editAll("platform: {aws: {rootVolume: {type: floppy}}}")
 	for _, pool := range s.expect("InvalidSpec", running) {
-		assert.Contains(s, meta.FindStatusCondition(pool.Status.Conditions, plan.ConditionSynced).Message, "spec.platform.aws.zones[1]")
+		assert.Contains(s, meta.FindStatusCondition(pool.Status.Conditions, plan.ConditionSynced).Message, "spec.platform.aws.rootVolume.type")
 	}
 	for p, other := range map[pool]string{
 		machineAPI: clusterAPI.fields, clusterAPI: deployments.fields + ", rollingUpdate: null", deployments: machineAPI.fields + ", rollout: null",
 	} {
-		s.edit(p, other+", "+placed(large, zoneB, zoneC))
+		s.edit(p, other+", platform: {aws: {rootVolume: null}}")
 	}
 	s.expect(plan.ReasonManagementChanged, running)
 	assert.Empty(s, s.writes())
