@@ -4,8 +4,8 @@
 //
 // [Build] gives a compute pool one MachineSet per failure domain, named and
 // labelled as the OpenShift installer does it. [BuildControlPlane] gives the
-// control plane's Machines and their ControlPlaneMachineSet. Both report every
-// bad field at once, as [FieldErrors].
+// control plane's Machines and, where the cloud has one, their ControlPlaneMachineSet.
+// Both report every bad field at once, as [FieldErrors].
 //
 // The functions here are pure. They never change their inputs, their results
 // share no memory with those inputs, and the same input gives the same bytes.

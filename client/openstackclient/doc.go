@@ -5,6 +5,6 @@
 // Every list is read to its end. That includes server groups, of which
 // gophercloud's own pager returns only the first page.
 //
-// Errors wrap gophercloud's. Those that call for different cures also match
+// Errors wrap gophercloud's. Those that a caller may want to tell apart also match
 // [ErrOverQuota], [ErrForbidden], [ErrNotFound] or [ErrNoService].
 package openstackclient

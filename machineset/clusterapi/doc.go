@@ -1,5 +1,5 @@
-// Package clusterapi builds a pool as Cluster API objects, on AWS, Azure and
-// OpenStack.
+// Package clusterapi builds a pool as Cluster API objects, on AWS, Azure, GCP
+// and OpenStack.
 //
 // [Build] takes the same Pool and Provider as machineset.Build, and builds the
 // pool for whichever API its Management field names. Placement, names and
@@ -7,7 +7,7 @@
 // rendering, converted by package machineapi.
 //
 // Each failure domain gets a cluster.x-k8s.io/v1beta2 MachineSet, or on request
-// a MachineDeployment, and an AWSMachineTemplate, AzureMachineTemplate or
-// OpenStackMachineTemplate. Templates are immutable, so each one's name ends in
+// a MachineDeployment, and its provider's machine template, such as an
+// AWSMachineTemplate. Templates are immutable, so each one's name ends in
 // a hash of its machine spec.
 package clusterapi

@@ -1,7 +1,7 @@
 // Package machinesettest helps to unit-test an operator with no server and no cloud.
 //
-// [Pool], [AWS], [Azure], [GCP] and [OpenStack] are inputs that build as they are, for a
-// test to change. [ProviderSpecs] makes go-cmp's reports readable, [Validate]
+// [Pool] and a function for each cloud, such as [AWS], are inputs that build as they
+// are, for a test to change. [ProviderSpecs] makes go-cmp's reports readable, [Validate]
 // checks built objects, and a [Cluster] applies plans in memory and checks that
 // planning again gives nothing. It can run Machines, have an [Outage], and fail
 // a write that loses ready machines.
