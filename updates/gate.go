@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// ForceUpgradeAnnotation, on a hosted cluster, names the one release image that [CheckRelease] lets through although
+// ForceUpgradeAnnotation on a hosted cluster names the one release image that [CheckRelease] lets through although
 // the cluster is not upgradeable.
 const ForceUpgradeAnnotation = "hypershift.openshift.io/force-upgrade-to"
 

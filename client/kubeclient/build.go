@@ -119,10 +119,10 @@ func (s Snapshot) defaultImage(query machineset.ImageQuery, facts clusterFacts) 
 	guessed := (resolved.Image.URL != "" || resolved.Source == bootimage.SourceClusterUpload) && query.SecurityType == ""
 	suits := !facts.Image.IsZero() && facts.Image.Architecture == cmp.Or(query.Architecture, machineset.AMD64) &&
 		(query.OSStream == "" || query.OSStream == facts.OSStream)
-	switch {
-	case suits && (err != nil || guessed):
+	switch found := err == nil; {
+	case suits && (!found || guessed):
 		return facts.Image, nil
-	case err != nil:
+	case !found:
 		return machineset.Image{}, cmp.Or(noStreams, err)
 	}
 	return resolved.Image, nil

@@ -42,8 +42,8 @@ func TestFactsOutlastTheInstallersSets(t *testing.T) {
 			assert.Empty(t, c.plan(special).Writes)
 
 			c.settle(plain)
-			assert.Contains(t, c.machineSpecs("web"), "sg-0workers")
-			assert.NotContains(t, c.machineSpecs("web"), "sg-0web", "the pool's own group did not become a fact")
+			assert.Contains(t, c.machineSpecs(), "sg-0workers")
+			assert.NotContains(t, c.machineSpecs(), "sg-0web", "the pool's own group did not become a fact")
 		})
 	}
 }
@@ -71,7 +71,7 @@ func TestFactsFollowTheInstallersSets(t *testing.T) {
 		c.patch(set, "spec: {template: {spec: {providerSpec: {value: {securityGroups: [{id: sg-0new}]}}}}}")
 	}
 	c.settle("")
-	assert.Contains(t, c.machineSpecs("web"), "sg-0new")
+	assert.Contains(t, c.machineSpecs(), "sg-0new")
 }
 
 func TestGivenFacts(t *testing.T) {
@@ -123,13 +123,13 @@ func TestTheImageOfAPoolThatNamesNone(t *testing.T) {
 	t.Run("is the release's", func(t *testing.T) {
 		c := install(t, machinesettest.AWS())
 		c.settle("")
-		assert.Contains(t, c.machineSpecs("web"), releaseAMI)
+		assert.Contains(t, c.machineSpecs(), releaseAMI)
 	})
 	t.Run("is the workers' if the streams are damaged", func(t *testing.T) {
 		c := install(t, machinesettest.AWS())
 		c.patch(c.object(bootImages), "data: {stream: damaged}")
 		c.settle("")
-		assert.Contains(t, c.machineSpecs("web"), workersAMI)
+		assert.Contains(t, c.machineSpecs(), workersAMI)
 
 		_, err := c.tryBuild("architecture: arm64")
 		require.ErrorIs(t, err, bootimage.ErrInvalidStream, "but not for another architecture")
@@ -139,7 +139,7 @@ func TestTheImageOfAPoolThatNamesNone(t *testing.T) {
 		provider.Image.Name = "our-rhcos"
 		c := install(t, provider)
 		c.settle("platform: {openstack: {type: m1.xlarge}}")
-		assert.Contains(t, c.machineSpecs("web"), "our-rhcos")
+		assert.Contains(t, c.machineSpecs(), "our-rhcos")
 	})
 }
 
@@ -156,7 +156,7 @@ func TestNoPlanUndoesABootImageUpdate(t *testing.T) {
 		c.settle(pool)
 		updateImages(c)
 		c.settle(pool)
-		assert.Contains(t, c.machineSpecs("web"), "ami-0cccccccccccccccc")
+		assert.Contains(t, c.machineSpecs(), "ami-0cccccccccccccccc")
 		assert.Equal(t, reason, c.kube().Prerequisites(t.Context(), c.build(pool)).Reason)
 	}
 }
@@ -171,10 +171,10 @@ func TestAPoolThatIsOptedOutKeepsItsOwnImageUntilItDropsIt(t *testing.T) {
 	assert.Equal(t, kubeclient.ReasonMet, c.kube().Prerequisites(t.Context(), c.build(pinned)).Reason)
 	updateImages(c)
 	c.settle(pinned)
-	assert.Contains(t, c.machineSpecs("web"), ownAMI)
+	assert.Contains(t, c.machineSpecs(), ownAMI)
 
 	c.settle("")
-	assert.NotContains(t, c.machineSpecs("web"), ownAMI)
+	assert.NotContains(t, c.machineSpecs(), ownAMI)
 	assert.True(t, c.build("").KeepImage)
 }
 
@@ -206,8 +206,8 @@ func TestStoredFactsFollowTheInfrastructure(t *testing.T) {
 	c.remove(c.objectsOf("")...)
 	c.patch(c.object(infrastructure), "status: {platformStatus: {aws: {resourceTags: [{key: team, value: payments}]}}}")
 	c.settle("")
-	assert.Contains(t, c.machineSpecs("web"), "payments")
-	assert.Contains(t, c.machineSpecs("web"), "sg-0workers")
+	assert.Contains(t, c.machineSpecs(), "payments")
+	assert.Contains(t, c.machineSpecs(), "sg-0workers")
 
 	c.patch(c.object(infrastructure), "status: {platformStatus: {aws: {resourceTags: null}}}")
 	facts, err := c.read().Facts()
@@ -229,7 +229,7 @@ func TestAPoolThatChangesItsOSStreamGetsThatStreamsImage(t *testing.T) {
 	c.patch(c.object(bootImages), `data: {streams: '{"rhel-10": {"architectures": {"x86_64": {"images": {"aws": {"regions": {"us-east-1": {"image": "`+ownAMI+`"}}}}}}}}'}`)
 	c.settle("")
 	c.settle("osStream: rhel-10")
-	assert.Contains(t, c.machineSpecs("web"), ownAMI)
+	assert.Contains(t, c.machineSpecs(), ownAMI)
 }
 
 func TestADroppedImageGoesOnceReplacementsAreNoLongerHeld(t *testing.T) {
@@ -239,10 +239,10 @@ func TestADroppedImageGoesOnceReplacementsAreNoLongerHeld(t *testing.T) {
 	c.settle(deployments + "image: {id: " + ownAMI + "}")
 	c.holdReplacements = true
 	c.settle(deployments)
-	require.Contains(t, c.machineSpecs("web"), ownAMI)
+	require.Contains(t, c.machineSpecs(), ownAMI)
 
 	c.holdReplacements = false
 	c.settle(deployments)
-	assert.NotContains(t, c.machineSpecs("web"), ownAMI)
+	assert.NotContains(t, c.machineSpecs(), ownAMI)
 	assert.True(t, c.build(deployments).KeepImage)
 }

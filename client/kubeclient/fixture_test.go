@@ -108,10 +108,10 @@ func (c *cluster) text(objects any) string {
 	return string(data)
 }
 
-// machineSpecs is the text of a pool's specs, without the facts in their annotations.
-func (c *cluster) machineSpecs(pool string) string {
+// machineSpecs is the text of the web pool's specs, without the facts in their annotations.
+func (c *cluster) machineSpecs() string {
 	var specs []any
-	for _, obj := range c.objectsOf(pool) {
+	for _, obj := range c.objectsOf("web") {
 		specs = append(specs, obj.Object["spec"])
 	}
 	return c.text(specs)

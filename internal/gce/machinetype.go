@@ -20,7 +20,8 @@ const (
 
 const (
 	// MinDiskGiB and MaxDiskGiB are the sizes that the Machine API webhook accepts.
-	MinDiskGiB, MaxDiskGiB = 16, 65536
+	MinDiskGiB = 16
+	MaxDiskGiB = 65536
 	// MaxDataDisks is how many disks a machine can have beside its boot disk.
 	MaxDataDisks = 127
 	// ClusterAPIDiskGiB is the size that CAPG gives a disk that states none.

@@ -108,7 +108,7 @@ func (c Conformance) learn(built machineset.Result) error {
 	if err != nil {
 		return err
 	}
-	_, changes, err := replan(built, learned, plan.Options{})
+	changes, err := replan(built, learned, plan.Options{})
 	if err == nil && (changesSpec(changes) > 0 || changes.Added+changes.Removed > 0) {
 		err = fmt.Errorf("the learned pool would change the sets that it was learned from:\n%s", changes)
 	}

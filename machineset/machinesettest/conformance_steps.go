@@ -27,13 +27,12 @@ func clusterWith(pool machineset.Result) (*Cluster, error) {
 }
 
 // replan brings one pool up, and applies the plan that leads to another.
-func replan(from, to machineset.Result, options plan.Options) (*Cluster, plan.Plan, error) {
+func replan(from, to machineset.Result, options plan.Options) (plan.Plan, error) {
 	cluster, err := clusterWith(from)
 	if err != nil {
-		return nil, plan.Plan{}, err
+		return plan.Plan{}, err
 	}
-	changes, err := cluster.Reconcile([]machineset.Result{to}, options)
-	return cluster, changes, err
+	return cluster.Reconcile([]machineset.Result{to}, options)
 }
 
 // changesSpec counts the sets that a plan gives another machine spec.
@@ -50,7 +49,7 @@ func changesSpec(changes plan.Plan) (sets int) {
 }
 
 func (p conformingPools) settle() error {
-	_, changes, err := replan(p.plain, p.plain, plan.Options{})
+	changes, err := replan(p.plain, p.plain, plan.Options{})
 	if err == nil && !changes.Done() {
 		err = fmt.Errorf("the plan for a pool that is up is not done:\n%s", changes)
 	}
@@ -58,7 +57,7 @@ func (p conformingPools) settle() error {
 }
 
 func (p conformingPools) resize() error {
-	_, changes, err := replan(p.plain, p.resized, plan.Options{KeepImage: true})
+	changes, err := replan(p.plain, p.resized, plan.Options{KeepImage: true})
 	if err == nil && changesSpec(changes) != len(p.plain.Sets) {
 		err = fmt.Errorf("each of the %d sets should change with Resized:\n%s", len(p.plain.Sets), changes)
 	}
@@ -66,14 +65,14 @@ func (p conformingPools) resize() error {
 }
 
 func (p conformingPools) keepImage() error {
-	_, changes, err := replan(p.plain, p.reimaged, plan.Options{})
+	changes, err := replan(p.plain, p.reimaged, plan.Options{})
 	if err != nil {
 		return err
 	}
 	if changesSpec(changes) != len(p.plain.Sets) {
 		return fmt.Errorf("without KeepImage, Reimaged should change each of the %d sets:\n%s", len(p.plain.Sets), changes)
 	}
-	if _, changes, err = replan(p.plain, p.reimaged, plan.Options{KeepImage: true}); err == nil && changesSpec(changes) > 0 {
+	if changes, err = replan(p.plain, p.reimaged, plan.Options{KeepImage: true}); err == nil && changesSpec(changes) > 0 {
 		err = fmt.Errorf("the image is written in spite of KeepImage; describe where it is:\n%s", changes)
 	}
 	return err

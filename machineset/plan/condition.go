@@ -59,13 +59,9 @@ func (s PoolStatus) Condition() metav1.Condition {
 // Otherwise its reason is [ReasonRollingOut], [ReasonReplacementsHeld],
 // [ReasonRolloutStuck] or, if nothing replaces the machines, [ReasonOutdated].
 func (s PoolStatus) UpToDateCondition() metav1.Condition {
-	reason, status := cmp.Or(s.Rollout.Reason, ReasonMachinesUnknown), metav1.ConditionFalse
-	if reason == ReasonUpToDate {
-		status = metav1.ConditionTrue
-	} else if reason == ReasonMachinesUnknown {
-		status = metav1.ConditionUnknown
-	}
-	return report.Condition(ConditionMachinesUpToDate, status, reason, s.Rollout.Message)
+	reason := cmp.Or(s.Rollout.Reason, ReasonMachinesUnknown)
+	statuses := map[Reason]metav1.ConditionStatus{ReasonUpToDate: metav1.ConditionTrue, ReasonMachinesUnknown: metav1.ConditionUnknown}
+	return report.Condition(ConditionMachinesUpToDate, cmp.Or(statuses[reason], metav1.ConditionFalse), reason, s.Rollout.Message)
 }
 
 // maxNotesInCondition keeps a message readable.

@@ -8,9 +8,9 @@ import (
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 )
 
-// report gives a set the status that a controller would.
-func (w *world) report(zone string, replicas, ready int64) {
-	set := w.set(zone)
+// report gives zone a's set the status that a controller would.
+func (w *world) report(replicas, ready int64) {
+	set := w.set("a")
 	set.SetGeneration(1)
 	w.edit(set, "status", map[string]any{"replicas": replicas, "readyReplicas": ready, "observedGeneration": int64(1)})
 }
@@ -35,10 +35,10 @@ func TestMachinesThatClusterAPIStillCountsReleaseNothing(t *testing.T) {
 	onClusterAPI(t, func(t *testing.T, w *world) {
 		w.zones = "ab"
 		w.scale(2)
-		w.start().report("a", 2, 2) // seconds after a scale-down
+		w.start().report(2, 2) // seconds after a scale-down
 		w.zones = "a"
 		assert.Empty(t, w.plan().Writes)
-		w.report("a", 2, 1)
+		w.report(2, 1)
 		w.apply()
 		assert.Equal(t, "a=2 b=1", w.sizes())
 	})
@@ -48,7 +48,7 @@ func TestMachineAPIMayKeepANotReadyNodeAndRemoveAReadyOne(t *testing.T) {
 	for a, sizes := range map[api]string{machineAPI: "a=3 b=3", clusterAPI: "a=2 b=3"} {
 		w := newWorld(t, onAWS, a)
 		w.zones = "a"
-		w.start().report("a", 3, 2)
+		w.start().report(3, 2)
 		w.zones = "b"
 		w.apply()
 		assert.Equal(t, sizes, w.sizes())
@@ -77,7 +77,7 @@ func TestListedMachinesTellWhichUnreadyOnesGoFirst(t *testing.T) {
 	}
 
 	w := newWorld(t, onAWS, machineAPI).startMachines()
-	w.report("a", 3, 2)
+	w.report(3, 2)
 	w.scale(3)
 	w.cluster.SetFloor(3)
 	changes := w.apply()
