@@ -125,7 +125,7 @@ func newResult(pool Pool, layout Layout) Result {
 		Secrets:  layout.secrets(),
 		Warnings: slices.Clone(layout.Warnings),
 	}
-	result.ProviderPath = layout.Path
+	result.ProviderPath = layout.ProviderPath
 	layout.Cluster.Platform.DeepCopyInto(&result.Cluster.Platform)
 	for i, placement := range layout.Placements {
 		set := Set{

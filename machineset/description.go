@@ -12,12 +12,9 @@ import (
 	"github.com/poolwright/poolwright/internal/names"
 )
 
-// DescriptionAnnotation holds an outside provider's [SpecDescription] as JSON. It is
-// on each of the pool's sets, so that whoever reads a set needs nothing else.
-const DescriptionAnnotation = names.Prefix + "spec-description"
-
 // A SpecDescription says where the provider spec of a cloud that this library does not
 // know has the things that plans and quota checks need. Give it in [Layout.Description].
+// It is stored in an annotation of each set, so that whoever reads a set needs nothing else.
 //
 // Its paths start at the provider spec, as in "placement.zone". A list's item is chosen
 // by its place, as in "disks[0].image", or by one of its values, as in "disks[boot=true].image".
@@ -97,6 +94,6 @@ func (d *SpecDescription) validate(path *field.Path, domains int) (errs field.Er
 func (d *SpecDescription) annotate(metadata *metav1.ObjectMeta) {
 	if d != nil {
 		encoded, _ := json.Marshal(d) // strings never fail
-		metav1.SetMetaDataAnnotation(metadata, DescriptionAnnotation, string(encoded))
+		metav1.SetMetaDataAnnotation(metadata, names.DescriptionAnnotation, string(encoded))
 	}
 }

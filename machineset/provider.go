@@ -38,8 +38,8 @@ type Layout struct {
 	Cluster Cluster
 	// Placements has one entry per failure domain. Earlier ones get the spare machines.
 	Placements []Placement
-	// Path is the root of errors in the cloud's half of the pool, such as spec.aws.
-	Path string
+	// ProviderPath is the root of errors in the cloud's half of the pool, such as spec.aws.
+	ProviderPath string
 	// Description lets plans and quota checks read the provider specs of a cloud that
 	// this library does not know. It has no effect on a kind that the library knows.
 	Description *SpecDescription
@@ -84,19 +84,23 @@ type Placement struct {
 	NameSuffix string
 	// ProviderSpec is a JSON object.
 	ProviderSpec json.RawMessage
-	// Defaulted lists the paths in ProviderSpec that the pool left open
-	// and that were chosen from facts, which can move. A running set keeps its values for them.
+
+	// The next four list paths in ProviderSpec, such as blockDevices[0].ebs.volumeSize. They
+	// tell a plan how firmly to hold a live set to each value. One in none of them is always written.
+
+	// Defaulted lists the values that the provider picked for the pool, and might pick
+	// differently next time, such as one of a zone's subnets. A live set keeps its own, whoever wrote it.
 	Defaulted []string
-	// Unstated lists the paths in ProviderSpec, such as blockDevices[0].ebs.volumeSize,
-	// whose values neither the pool nor its facts gave. They fill gaps: a plan never
-	// writes one over a value that someone else wrote.
+	// Unstated lists the fixed defaults, such as a disk's size, that fill in for what neither
+	// the pool nor the facts gave. A plan never writes one over a value that someone else wrote.
 	Unstated []string
-	// FromFacts lists the paths whose values the facts gave and the pool did not. If
-	// such a fact goes missing later, a running set keeps its value.
+	// FromFacts lists the values that the facts state and the pool does not, such as the
+	// cluster's security groups. A plan writes them, and keeps the live value if the fact goes missing.
 	FromFacts []string
 	// Cleared lists the paths that ProviderSpec leaves out because the pool says
 	// "off" or "none". A plan removes them from a live set, whoever wrote them.
 	Cleared []string
+
 	// Restriction says why the facts allow no new machines here. A pool that is not
 	// running gets a field error instead, unless the zone is only unavailable for now.
 	Restriction string

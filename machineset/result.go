@@ -68,12 +68,10 @@ type Set struct {
 	Autoscaling *Autoscaling
 	// InstanceType is what is known about the machines' size: at least its name.
 	InstanceType InstanceType
-	// Defaulted lists the paths in the provider spec, or in Template's machine
-	// spec, whose values came from facts and not from the pool.
-	Defaulted []string
-	// Unstated, FromFacts and Cleared are those of [Placement], as paths in the same spec as Defaulted.
-	// On Cluster API, Unstated may also name the Machine's bootstrap.dataSecretName.
-	Unstated, FromFacts, Cleared []string
+	// Defaulted, Unstated, FromFacts and Cleared are for plans, and are explained at [Placement].
+	// Their paths are in the provider spec, or in Template's machine spec. On Cluster API,
+	// Unstated may also name the Machine's bootstrap.dataSecretName.
+	Defaulted, Unstated, FromFacts, Cleared []string
 	// UnstatedInSet is Unstated for the rest of Object, such as the labels of a role that the pool left open.
 	UnstatedInSet []string
 	// Restriction says why the facts allow no new machines in this set. A plan

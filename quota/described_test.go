@@ -11,7 +11,7 @@ import (
 
 func TestADescribedCloudIsCheckedAgainstTheCallersLimits(t *testing.T) {
 	described := func(description string) string {
-		return machineAPISet("a, annotations: {"+machineset.DescriptionAnnotation+": '"+description+"'}", "replicas: 3,",
+		return machineAPISet("a, annotations: {poolwright.io/spec-description: '"+description+"'}", "replicas: 3,",
 			`{kind: MoonProviderSpec, sockets: 2, cores: 4, ram: 16Gi, disk: 100, crater: tycho}`)
 	}
 	machines := read(t, described(`{"platform": "Moon", "vCPUs": ["sockets", "cores"], "memoryMiB": "ram", "diskGiB": "disk", "zone": "crater"}`))

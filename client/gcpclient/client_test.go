@@ -48,8 +48,9 @@ func TestClusterReadsEveryPage(t *testing.T) {
 		Zones: []gcp.Zone{
 			{Name: "us-east1-b", InstanceTypes: []string{"g2-standard-24", "n4-standard-8", "t2a-standard-4"}},
 			{Name: "us-east1-c", InstanceTypes: []string{}},
-			{Name: "us-east1-d", Down: true},
+			{Name: "us-east1-d"},
 		},
+		UnavailableZones: []string{"us-east1-d"},
 		InstanceTypes: []machineset.InstanceType{
 			{Name: "g2-standard-24", VCPUs: 24, MemoryMiB: 98304, GPUs: 2},
 			{Name: "n4-standard-8", VCPUs: 8, MemoryMiB: 32768, Architecture: machineset.AMD64},

@@ -15,20 +15,21 @@ import (
 )
 
 // Cluster returns cluster with what Google knows about its ProjectID and Region filled
-// in: the zones with the machine types that each offers, and those types' sizes. Other
-// fields are copied by assignment. One call serves all of a cluster's pools.
+// in: the zones with the machine types that each offers, which zones are unavailable, and
+// the types' sizes. Other fields are copied by assignment.
+// One call serves all of a cluster's pools.
 func (c Client) Cluster(ctx context.Context, cluster gcp.Cluster) (gcp.Cluster, error) {
 	at, err := c.locate(ctx, cluster.ProjectID, cluster.Region)
 	if err != nil {
 		return gcp.Cluster{}, err
 	}
-	if cluster.Zones, err = c.zones(ctx, at); err != nil {
+	if cluster.Zones, cluster.UnavailableZones, err = c.zones(ctx, at); err != nil {
 		return gcp.Cluster{}, err
 	}
 	sizes := map[string]machineset.InstanceType{}
 	for i := range cluster.Zones {
 		zone := &cluster.Zones[i]
-		if zone.Down {
+		if slices.Contains(cluster.UnavailableZones, zone.Name) {
 			continue // it may not answer, and must not keep the others from scaling
 		}
 		offered, err := c.machineTypes(ctx, at, zone.Name)
@@ -50,23 +51,26 @@ func (c Client) InstanceTypes(ctx context.Context, project, region string) ([]ma
 	return cluster.InstanceTypes, err
 }
 
-// zones returns the region's zones, sorted.
-func (c Client) zones(ctx context.Context, at location) ([]gcp.Zone, error) {
+// zones returns the region's zones and the names of those that are not up, both sorted.
+func (c Client) zones(ctx context.Context, at location) (zones []gcp.Zone, unavailable []string, err error) {
 	listed, err := all(ctx, c.Compute.Zones.List(at.project), func(page *compute.ZoneList) []*compute.Zone { return page.Items })
 	if err != nil {
-		return nil, fmt.Errorf("listing the zones of project %s: %w", at.project, err)
+		return nil, nil, fmt.Errorf("listing the zones of project %s: %w", at.project, err)
 	}
-	var zones []gcp.Zone
 	for _, zone := range listed {
 		if gce.Region(zone.Name) == at.region {
-			zones = append(zones, gcp.Zone{Name: zone.Name, Down: zone.Status != "UP"})
+			zones = append(zones, gcp.Zone{Name: zone.Name})
+			if zone.Status != "UP" {
+				unavailable = append(unavailable, zone.Name)
+			}
 		}
 	}
 	if len(zones) == 0 {
-		return nil, fmt.Errorf("project %s has no zones in region %s; check the region's name", at.project, at.region)
+		return nil, nil, fmt.Errorf("project %s has no zones in region %s; check the region's name", at.project, at.region)
 	}
 	slices.SortFunc(zones, func(a, b gcp.Zone) int { return cmp.Compare(a.Name, b.Name) })
-	return zones, nil
+	slices.Sort(unavailable)
+	return zones, unavailable, nil
 }
 
 var architectures = map[string]machineset.Architecture{"X86_64": machineset.AMD64, "ARM64": machineset.ARM64}

@@ -42,7 +42,7 @@ func (c Client) fillUsage(ctx context.Context, at location, limits, regional []q
 }
 
 func (c Client) count(ctx context.Context, at location, used usage, withDisks bool) error {
-	zones, err := c.zones(ctx, at)
+	zones, _, err := c.zones(ctx, at)
 	if err != nil {
 		return err
 	}

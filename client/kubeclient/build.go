@@ -112,7 +112,7 @@ func annotate(obj machineset.Object, key, value string) {
 }
 
 func (s Snapshot) defaultImage(query machineset.ImageQuery, facts clusterFacts) (machineset.Image, error) {
-	streams, noStreams := s.Streams()
+	streams, noStreams := s.streams()
 	resolved, err := bootimage.Resolve(streams, query, bootimage.ResolveOptions{})
 	// The name of an upload is a guess at what the installer called it. A pool with
 	// a security type needs the upload all the same, as the workers' image may not suit it.

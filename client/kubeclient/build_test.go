@@ -150,14 +150,14 @@ func updateImages(c *cluster) {
 }
 
 func TestNoPlanUndoesABootImageUpdate(t *testing.T) {
-	for pool, reason := range map[string]string{"": kubeclient.ReasonMet, "image: {id: " + ownAMI + "}": kubeclient.ReasonImageManaged} {
+	for pool, reason := range map[string]kubeclient.Reason{"": kubeclient.ReasonMet, "image: {id: " + ownAMI + "}": kubeclient.ReasonImageManaged} {
 		c := install(t, machinesettest.AWS())
-		assert.Equal(t, reason, c.kube().Prerequisites(t.Context(), c.build(pool)).Reason)
+		assert.Equal(t, string(reason), c.kube().Prerequisites(t.Context(), c.build(pool)).Reason)
 		c.settle(pool)
 		updateImages(c)
 		c.settle(pool)
 		assert.Contains(t, c.machineSpecs(), "ami-0cccccccccccccccc")
-		assert.Equal(t, reason, c.kube().Prerequisites(t.Context(), c.build(pool)).Reason)
+		assert.Equal(t, string(reason), c.kube().Prerequisites(t.Context(), c.build(pool)).Reason)
 	}
 }
 
@@ -168,7 +168,7 @@ func TestAPoolThatIsOptedOutKeepsItsOwnImageUntilItDropsIt(t *testing.T) {
 		apiGroup: machine.openshift.io, resource: machinesets, selection: {mode: Partial, partial: {machineResourceSelector: {
 			matchExpressions: [{key: poolwright.io/pool, operator: NotIn, values: [web]}]}}}}]}}`)
 	c.settle(pinned)
-	assert.Equal(t, kubeclient.ReasonMet, c.kube().Prerequisites(t.Context(), c.build(pinned)).Reason)
+	assert.Equal(t, string(kubeclient.ReasonMet), c.kube().Prerequisites(t.Context(), c.build(pinned)).Reason)
 	updateImages(c)
 	c.settle(pinned)
 	assert.Contains(t, c.machineSpecs(), ownAMI)

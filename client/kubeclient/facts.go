@@ -89,9 +89,12 @@ func ownCloud(cluster platform.Cluster) reflect.Value {
 }
 
 func withImage(facts clusterFacts, modelFirst []machinev1beta1.MachineSet) clusterFacts {
-	if model, err := platform.Learn(modelFirst[:min(len(modelFirst), 1)]); err == nil {
-		facts.Image, facts.OSStream = model.Provider.Image, model.Pool.OSStream
-		facts.Image.Architecture = model.Pool.Architecture
+	alone := modelFirst[:min(len(modelFirst), 1)]
+	for _, pool := range platform.Pools(alone) {
+		if model, err := platform.LearnPool(alone, pool.Name); err == nil {
+			facts.Image, facts.OSStream = model.Provider.Image, model.Pool.OSStream
+			facts.Image.Architecture = model.Pool.Architecture
+		}
 	}
 	return facts
 }

@@ -11,26 +11,26 @@ import (
 	"github.com/poolwright/poolwright/machineset/plan"
 )
 
-// Owners is a kind of resource whose objects own pools, such as
+// An OwnerKind is a kind of resource whose objects own pools, such as
 // nodepools.example.com. It is stored on the pools' objects, so it must never change.
-type Owners string
+type OwnerKind string
 
-// Of returns a resource's name for plan's option Owner: the kind, the namespace and
+// Owner returns a resource's name for plan's option Owner: the kind, the namespace and
 // the name, with slashes between. So namesakes in two namespaces never share sets.
-func (o Owners) Of(resource client.Object) string {
+func (k OwnerKind) Owner(resource client.Object) string {
 	if object.IsNil(resource) {
-		return string(o)
+		return string(k)
 	}
-	return string(o) + "/" + resource.GetNamespace() + "/" + resource.GetName()
+	return string(k) + "/" + resource.GetNamespace() + "/" + resource.GetName()
 }
 
 // Requests maps an object to the resource that owns it, if one of this kind does.
 // It is what handler.EnqueueRequestsFromMapFunc takes.
-func (o Owners) Requests(_ context.Context, obj client.Object) []reconcile.Request {
+func (k OwnerKind) Requests(_ context.Context, obj client.Object) []reconcile.Request {
 	if object.IsNil(obj) {
 		return nil
 	}
-	owner, ours := strings.CutPrefix(obj.GetAnnotations()[plan.OwnerAnnotation], string(o)+"/")
+	owner, ours := strings.CutPrefix(obj.GetAnnotations()[plan.OwnerAnnotation], string(k)+"/")
 	namespace, name, found := strings.Cut(owner, "/")
 	if !ours || !found {
 		return nil

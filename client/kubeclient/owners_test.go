@@ -13,7 +13,7 @@ import (
 )
 
 func TestAnObjectWakesOnlyItsOwner(t *testing.T) {
-	const owners kubeclient.Owners = "pools.example.com"
+	const ownerKind kubeclient.OwnerKind = "pools.example.com"
 	ownedBy := func(owner string) client.Object {
 		return &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{plan.OwnerAnnotation: owner}}}
 	}
@@ -21,11 +21,11 @@ func TestAnObjectWakesOnlyItsOwner(t *testing.T) {
 		"pools.example.com/default/web": {Namespace: "default", Name: "web"},
 		"pools.example.com//web":        {Name: "web"},
 	} {
-		assert.Equal(t, stored, owners.Of(&metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}))
-		assert.Equal(t, []reconcile.Request{{NamespacedName: key}}, owners.Requests(t.Context(), ownedBy(stored)))
+		assert.Equal(t, stored, ownerKind.Owner(&metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}))
+		assert.Equal(t, []reconcile.Request{{NamespacedName: key}}, ownerKind.Requests(t.Context(), ownedBy(stored)))
 	}
-	for _, other := range []string{"", plan.DefaultOwner, "other.example.com/default/web", "pools.example.com/web", owners.Of(nil)} {
-		assert.Empty(t, owners.Requests(t.Context(), ownedBy(other)), other)
+	for _, other := range []string{"", plan.DefaultOwner, "other.example.com/default/web", "pools.example.com/web", ownerKind.Owner(nil)} {
+		assert.Empty(t, ownerKind.Requests(t.Context(), ownedBy(other)), other)
 	}
-	assert.Empty(t, owners.Requests(t.Context(), nil))
+	assert.Empty(t, ownerKind.Requests(t.Context(), nil))
 }

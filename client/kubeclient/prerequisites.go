@@ -17,23 +17,29 @@ import (
 // ConditionPrerequisitesMet is the type of the condition that [Client.Prerequisites] gives.
 const ConditionPrerequisitesMet = "PrerequisitesMet"
 
-// The reasons of that condition.
+// Reason is the reason of that condition.
+type Reason string
+
+// The reasons.
 const (
 	// ReasonMet goes with True.
-	ReasonMet = "Met"
+	ReasonMet Reason = "Met"
 	// ReasonSecretMissing means that machines refer to a Secret that does not exist.
-	ReasonSecretMissing = "SecretMissing"
+	ReasonSecretMissing Reason = "SecretMissing"
 	// ReasonNoClusterAutoscaler means that the pool has bounds, but nothing scales it.
-	ReasonNoClusterAutoscaler = "NoClusterAutoscaler"
+	ReasonNoClusterAutoscaler Reason = "NoClusterAutoscaler"
 	// ReasonImageManaged means that the pool names an image, but the Machine Config Operator may replace it.
-	ReasonImageManaged = "ImageManaged"
+	ReasonImageManaged Reason = "ImageManaged"
 	// ReasonNotChecked goes with Unknown: the client may not, or cannot, look something up.
-	ReasonNotChecked = "NotChecked"
+	ReasonNotChecked Reason = "NotChecked"
 )
 
 var secretKind = corev1.SchemeGroupVersion.WithKind("Secret")
 
-type finding struct{ reason, message string }
+type finding struct {
+	reason  Reason
+	message string
+}
 
 // Prerequisites says whether the cluster has what a pool relies on: its Secrets, a
 // ClusterAutoscaler if it has bounds, and boot image updates turned off if it names
@@ -91,7 +97,7 @@ func unchecked(what string, err error) finding {
 
 func conditionOf(findings []finding) metav1.Condition {
 	if len(findings) == 0 {
-		return report.Condition(ConditionPrerequisitesMet, metav1.ConditionTrue, ReasonMet, "nothing is missing")
+		return report.Condition(ConditionPrerequisitesMet, metav1.ConditionTrue, string(ReasonMet), "nothing is missing")
 	}
 	status, reason := metav1.ConditionUnknown, ReasonNotChecked
 	lines := make([]string, len(findings))
@@ -100,5 +106,5 @@ func conditionOf(findings []finding) metav1.Condition {
 			status, reason = metav1.ConditionFalse, found.reason
 		}
 	}
-	return report.Condition(ConditionPrerequisitesMet, status, reason, strings.Join(lines, "\n"))
+	return report.Condition(ConditionPrerequisitesMet, status, string(reason), strings.Join(lines, "\n"))
 }

@@ -135,8 +135,8 @@ func (c Client) identify(ctx context.Context) (platform.Cluster, *configv1.Infra
 	return identity, infrastructure, err
 }
 
-// Streams returns the boot images of the cluster's release.
-func (s Snapshot) Streams() (*bootimage.Streams, error) {
+// streams returns the boot images of the cluster's release.
+func (s Snapshot) streams() (*bootimage.Streams, error) {
 	if s.bootImages == nil {
 		return nil, fmt.Errorf("the cluster has no ConfigMap %s to find boot images in", bootImagesObject.key)
 	}

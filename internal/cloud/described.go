@@ -7,6 +7,7 @@ import (
 
 	"github.com/poolwright/poolwright/internal/canonical"
 	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -19,7 +20,7 @@ const maxDescription = 64 << 10
 // left on the object, if there is one that can be read, and otherwise by [OfProviderSpec].
 func OfObject(obj object.View) *Spec {
 	spec := obj.MachineSpec()
-	known, stored := OfProviderSpec(spec), obj.Annotation(machineset.DescriptionAnnotation)
+	known, stored := OfProviderSpec(spec), obj.Annotation(names.DescriptionAnnotation)
 	if stored == "" || len(stored) > maxDescription || known.Known() && kindPath.Text(spec) != "" {
 		return known
 	}

@@ -67,6 +67,9 @@ const WindowsUserData = "windows-user-data"
 // Prefix starts every label and annotation of our own.
 const Prefix = "poolwright.io/"
 
+// DescriptionAnnotation holds an outside provider's description of its provider spec, as JSON.
+const DescriptionAnnotation = Prefix + "spec-description"
+
 // MaxLabelValue is the longest label value, and so the longest name of a set.
 const MaxLabelValue = 63
 

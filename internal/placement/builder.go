@@ -91,7 +91,7 @@ func (b *Builder) SetName(infraID string, domain machineset.FailureDomain, suffi
 
 // Complete adds to a layout all that was noted while it was made.
 func (b *Builder) Complete(layout machineset.Layout) machineset.Layout {
-	layout.Path, layout.Warnings = b.Platform.String(), b.Warnings
+	layout.ProviderPath, layout.Warnings = b.Platform.String(), b.Warnings
 	for i := range layout.Placements {
 		placed := &layout.Placements[i]
 		placed.Unstated = join(b.unstated, placed.Unstated)

@@ -18,6 +18,9 @@ type Cluster struct {
 
 	// Zones are the region's zones, in any order.
 	Zones []Zone
+	// UnavailableZones names those of Zones whose status is not UP. A pool does not
+	// choose one unasked. A set in one has a warning and a Restriction.
+	UnavailableZones []string
 	// InstanceTypes lets Build check a machine type's size, and lets a pool scale
 	// from zero. A custom type needs no entry, since its name gives its size.
 	InstanceTypes []machineset.InstanceType
@@ -64,6 +67,4 @@ type Zone struct {
 	// InstanceTypes lists the predefined machine types that are on offer. Nil
 	// means not known, and allows any.
 	InstanceTypes []string
-	// Down says that the zone's status is not UP, so that no machine can start there.
-	Down bool
 }

@@ -196,9 +196,10 @@ func TestBadFactsNameEveryField(t *testing.T) {
 func TestDefaultZones(t *testing.T) {
 	p := provider(gcp.Pool{})
 	p.Cluster.Zones = []gcp.Zone{
-		{Name: "europe-west1-ai1a"}, {Name: "europe-west1-d"}, {Name: "europe-west1-a", Down: true},
+		{Name: "europe-west1-ai1a"}, {Name: "europe-west1-d"}, {Name: "europe-west1-a"},
 		{Name: "europe-west1-b", InstanceTypes: []string{"e2-standard-4"}},
 	}
+	p.Cluster.UnavailableZones = []string{"europe-west1-a"}
 	assert.Equal(t, map[string]int32{"demo-x-w-d": 3}, fieldtest.Replicas(build(t, worker, p)))
 	p.Pool.InstanceType = "n2-custom-4-16384"
 	assert.Equal(t, map[string]int32{"demo-x-w-b": 2, "demo-x-w-d": 1}, fieldtest.Replicas(build(t, worker, p)), "no zone lists a custom type")
@@ -219,14 +220,21 @@ func TestARunningPoolIsRestrictedInsteadOfRefused(t *testing.T) {
 		return zones
 	}
 	p := provider(gcp.Pool{Zones: []string{"europe-west1-a", "europe-west1-b", "europe-west1-c", "europe-west1-d"}})
-	p.Cluster.Zones[0].Down, p.Cluster.Zones[1].InstanceTypes = true, []string{}
+	p.Cluster.UnavailableZones, p.Cluster.Zones[1].InstanceTypes = []string{p.Cluster.Zones[0].Name}, []string{}
 	assert.Equal(t, []string{"a", "b", "d"}, restricted(p))
+}
 
-	p = provider(gcp.Pool{})
-	for i := range p.Cluster.Zones {
-		p.Cluster.Zones[i].Down = true
+func TestAnUnavailableZoneIsRestrictedAndNeverRefused(t *testing.T) {
+	for _, named := range [][]string{nil, {"europe-west1-b", "europe-west1-c", "europe-west1-d"}} {
+		p := provider(gcp.Pool{Zones: named})
+		p.Cluster.UnavailableZones = []string{"europe-west1-b", "europe-west1-c", "europe-west1-d"}
+		result := build(t, worker, p)
+		require.Len(t, result.Sets, 3)
+		assert.Len(t, result.Warnings, 3)
+		for _, set := range result.Sets {
+			assert.Contains(t, set.Restriction, "is unavailable for now")
+		}
 	}
-	assert.Equal(t, []string{"b", "c", "d"}, restricted(p))
 }
 
 func TestOffIsAStatementAndADefaultIsNot(t *testing.T) {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/gce"
 	"github.com/poolwright/poolwright/internal/placement"
@@ -20,13 +18,15 @@ func (b *builder) zones() []string {
 	named := len(b.pool.Zones) > 0
 	candidates := b.pool.Zones
 	if named {
-		b.restrictNamedZones()
+		b.Known("zones", b.pool.Zones, b.cluster.zoneNames())
 	} else {
 		candidates = b.defaultZones()
 	}
-	return b.Offering(candidates, named, string(b.machineType), func(name string) bool {
+	zones := b.Offering(candidates, named, string(b.machineType), func(name string) bool {
 		return b.machineType.IsCustom() || placement.Offers(b.cluster.zone(name).InstanceTypes, string(b.machineType))
 	})
+	b.Unavailable(zones, b.cluster.UnavailableZones)
+	return zones
 }
 
 func (b *builder) validZones() bool {
@@ -72,15 +72,6 @@ func (c Cluster) zoneNames() []string {
 	return slices.Compact(names)
 }
 
-func (b *builder) restrictNamedZones() {
-	b.Known("zones", b.pool.Zones, b.cluster.zoneNames())
-	for i, zone := range b.pool.Zones {
-		if b.cluster.zone(zone).Down {
-			b.RestrictZone(zone, field.Invalid(b.Platform.Child("zones").Index(i), zone, "is down; wait for it, or remove the zone"))
-		}
-	}
-}
-
 // defaultZones leaves out the AI zones, such as us-central1-ai1a, which are meant for accelerators alone.
 func (b *builder) defaultZones() []string {
 	ordinary := slices.DeleteFunc(b.cluster.zoneNames(), func(zone string) bool { return strings.HasPrefix(nameSuffix(zone), "ai") })
@@ -88,8 +79,8 @@ func (b *builder) defaultZones() []string {
 		b.Errs.Required(check.Cluster, "zones", "list the region's zones, or name zones in the pool")
 		return nil
 	}
-	up := slices.DeleteFunc(slices.Clone(ordinary), func(zone string) bool { return b.cluster.zone(zone).Down })
-	if len(up) == 0 && b.Restrict(field.Invalid(check.Cluster.Child("zones"), ordinary, "all are down; wait for one to come up")) {
+	up := slices.DeleteFunc(slices.Clone(ordinary), func(zone string) bool { return slices.Contains(b.cluster.UnavailableZones, zone) })
+	if len(up) == 0 {
 		return ordinary
 	}
 	return up

@@ -22,9 +22,8 @@ type Cluster struct {
 	Hosts []Host
 	// InstanceTypes describe profiles. Without an entry, a profile's size is read from its name.
 	InstanceTypes []machineset.InstanceType
-	// ObservedImage is what live sets boot. It serves new sets of a pool that names
-	// no image, and is never written to a running set.
-	ObservedImage string
+	// Observed is what live sets use.
+	Observed Observed
 
 	// Compute and ControlPlane name what machines of each kind refer to.
 	Compute, ControlPlane Resources
@@ -52,4 +51,10 @@ type Subnet struct {
 // Host is a dedicated host that exists.
 type Host struct {
 	Name, Zone string
+}
+
+// Observed serves the new sets of a pool that leaves these open. It is never written to a running set.
+type Observed struct {
+	// Image is the name of the boot image.
+	Image string
 }

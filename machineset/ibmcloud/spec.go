@@ -60,7 +60,7 @@ func (b *builder) securityGroups() []string {
 // moveTo puts the spec in the pool's zone i, and notes where its values came from.
 func (b *builder) moveTo(spec *providerSpec, i int, placed *machineset.Placement) {
 	spec.Zone = placed.FailureDomain.Zone
-	spec.Image = placement.PreferStated(placed, "image", b.image.Name, b.cluster.ObservedImage, names.ImportedImage(b.cluster.InfraID))
+	spec.Image = placement.PreferStated(placed, "image", b.image.Name, b.cluster.Observed.Image, names.ImportedImage(b.cluster.InfraID))
 	spec.PrimaryNetworkInterface.Subnet = b.subnet(spec.Zone, placed)
 	if i < len(b.pool.DedicatedHosts) {
 		spec.DedicatedHost = b.host(i, spec.Zone, placed)

@@ -29,7 +29,7 @@ import (
 const MaxSize = 4 << 20
 
 // ErrUnsupportedPlatform is in the error for a platform that [Config] has no field for.
-var ErrUnsupportedPlatform = platform.ErrUnsupported
+var ErrUnsupportedPlatform = platform.ErrUnsupportedPlatform
 
 // Options holds what an install-config does not say. The zero value is ready to use.
 type Options struct {

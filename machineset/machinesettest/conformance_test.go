@@ -57,7 +57,7 @@ func TestEveryRowConforms(t *testing.T) {
 		t.Run(string(row.Platform)+"/MachineAPI", func(t *testing.T) {
 			suite := suite
 			suite.Learn = func(sets []machinev1beta1.MachineSet) (machineset.Pool, machineset.Provider, error) {
-				learned, err := platform.Learn(sets)
+				learned, err := platform.LearnPool(sets, platform.Pools(sets)[0].Name)
 				return learned.Pool, learned.Provider, err
 			}
 			assert.NoError(t, suite.Check())

@@ -71,5 +71,5 @@ func TestDescribingARunningPoolTouchesNoMachine(t *testing.T) {
 	changes := moon.reconcile(t, cluster)
 	require.Len(t, changes.Writes, 1)
 	assert.Equal(t, plan.NoMachines, changes.Writes[0].Effect)
-	assert.Contains(t, changes.Writes[0].Fields, "metadata.annotations["+machineset.DescriptionAnnotation+"]")
+	assert.Contains(t, changes.Writes[0].Fields, "metadata.annotations[poolwright.io/spec-description]")
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 )
 
-// ErrUnsupported is in the error for a cluster or a set on a platform that [Cluster] has no field for.
-var ErrUnsupported = errors.New("unsupported platform")
+// ErrUnsupportedPlatform is in the error for a cluster or a set on a platform that [Cluster] has no field for.
+var ErrUnsupportedPlatform = errors.New("unsupported platform")
 
 // A cloud is one platform's part in this package. Each has a file of its own.
 type cloud struct {
@@ -55,7 +55,7 @@ func keys() string {
 func cloudOf(platform configv1.PlatformType) (cloud, error) {
 	i := slices.IndexFunc(clouds, func(c cloud) bool { return c.platform == platform })
 	if i < 0 {
-		return cloud{}, fmt.Errorf("%w %q: machines can be built for %s", ErrUnsupported, platform, keys())
+		return cloud{}, fmt.Errorf("%w %q: machines can be built for %s", ErrUnsupportedPlatform, platform, keys())
 	}
 	return clouds[i], nil
 }

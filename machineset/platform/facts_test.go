@@ -123,5 +123,5 @@ func TestLearnClusterRefusesAClusterThatItCannotName(t *testing.T) {
 	}
 	metal := machineset.Cluster{InfraID: "metal", Platform: configv1.PlatformStatus{Type: configv1.BareMetalPlatformType}}
 	_, err := platform.LearnCluster(machinesettest.Infrastructure(metal), []runtime.Object{nil})
-	require.ErrorIs(t, err, platform.ErrUnsupported)
+	require.ErrorIs(t, err, platform.ErrUnsupportedPlatform)
 }

@@ -44,7 +44,7 @@ func learnIBMCloudCluster(infrastructure *configv1.Infrastructure, sets []machin
 			return Cluster{}, err
 		}
 		cluster = learned.Provider.Cluster
-		cluster.ObservedImage = live.specs[0].Image
+		cluster.Observed.Image = live.specs[0].Image
 		for _, spec := range live.specs {
 			if spec.Zone != "" && spec.VPC == live.specs[0].VPC && !slices.Contains(cluster.Zones, spec.Zone) {
 				cluster.Zones = append(cluster.Zones, spec.Zone)

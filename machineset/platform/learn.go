@@ -1,7 +1,6 @@
 package platform
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 
@@ -19,20 +18,6 @@ type Learned struct {
 	Provider Provider
 	// Dropped lists the paths at which building them differs from the live sets.
 	Dropped []string
-}
-
-// Learn reads a pool from a cluster's live MachineSets, as the Learn of their
-// cloud's package does. The first set is the model, so for a list of all a
-// cluster's sets call [LearnPool] instead.
-func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
-	if len(sets) == 0 {
-		return Learned{}, errors.New("there are no MachineSets to learn from; pass at least one")
-	}
-	cloud, err := cloudOf(learn.PlatformOf(&sets[0]))
-	if err != nil {
-		return Learned{}, fmt.Errorf("the provider spec of MachineSet %q: %w", sets[0].Name, err)
-	}
-	return cloud.learn(sets)
 }
 
 // LivePool is a pool that some of a cluster's MachineSets make up.
@@ -78,10 +63,10 @@ func LearnPool(sets []machinev1beta1.MachineSet, name string) (Learned, error) {
 			all = labelled(all, pools[other], other)
 		}
 	}
-	if learned, err := Learn(all); err == nil {
+	if learned, err := learnFirstPool(all); err == nil {
 		return learned, nil
 	}
-	return Learn(own) // other pools only add subnets, so a broken one must not stand in the way
+	return learnFirstPool(own) // other pools only add subnets, so a broken one must not stand in the way
 }
 
 // labelled appends copies of the sets that say which pool they are in.
@@ -92,4 +77,13 @@ func labelled(list []machinev1beta1.MachineSet, sets []*machinev1beta1.MachineSe
 		list = append(list, copied)
 	}
 	return list
+}
+
+// learnFirstPool reads the pool of the first set, as the Learn of its cloud's package does.
+func learnFirstPool(sets []machinev1beta1.MachineSet) (Learned, error) {
+	cloud, err := cloudOf(learn.PlatformOf(&sets[0]))
+	if err != nil {
+		return Learned{}, fmt.Errorf("the provider spec of MachineSet %q: %w", sets[0].Name, err)
+	}
+	return cloud.learn(sets)
 }

@@ -63,7 +63,7 @@ func TestFactsSurviveJSON(t *testing.T) {
 func TestLearnFindsTheCloudOfTheSets(t *testing.T) {
 	onEveryCloud(t, func(t *testing.T, f fixture) {
 		live := fieldtest.Live(build(t, "worker", f.own))
-		learned, err := platform.Learn(live)
+		learned, err := platform.LearnPool(live, "worker")
 		require.NoError(t, err)
 		assert.Empty(t, learned.Dropped)
 		assert.Equal(t, f.oneOf.Cluster.Type(), learned.Provider.Cluster.Type())
@@ -72,13 +72,14 @@ func TestLearnFindsTheCloudOfTheSets(t *testing.T) {
 }
 
 func TestLearnRefusesWhatItCannotRead(t *testing.T) {
-	_, err := platform.Learn(nil)
-	require.ErrorContains(t, err, "no MachineSets")
+	_, err := platform.LearnPool(nil, "worker")
+	require.ErrorContains(t, err, "no pool named")
 
 	var set machinev1beta1.MachineSet
+	set.Labels = map[string]string{machineset.PoolLabel: "worker"}
 	set.Spec.Template.Spec.ProviderSpec.Value = &runtime.RawExtension{Raw: []byte(`{"kind":"BareMetalMachineProviderSpec"}`)}
-	_, err = platform.Learn([]machinev1beta1.MachineSet{set})
-	require.ErrorIs(t, err, platform.ErrUnsupported)
+	_, err = platform.LearnPool([]machinev1beta1.MachineSet{set}, "worker")
+	require.ErrorIs(t, err, platform.ErrUnsupportedPlatform)
 }
 
 func TestAPoolMayNameOnlyItsClustersCloud(t *testing.T) {

@@ -24,7 +24,7 @@ import (
 	"github.com/poolwright/poolwright/quota"
 )
 
-const owners kubeclient.Owners = "nodepools.example.poolwright.io"
+const ownerKind kubeclient.OwnerKind = "nodepools.example.poolwright.io"
 
 // A Reconciler keeps NodePools' machines in line with their specs.
 type Reconciler struct {
@@ -46,7 +46,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager) err
 	}
 	controller := ctrl.NewControllerManagedBy(mgr).For(&NodePool{})
 	for _, kind := range kinds {
-		controller.Watches(kind, handler.EnqueueRequestsFromMapFunc(owners.Requests))
+		controller.Watches(kind, handler.EnqueueRequestsFromMapFunc(ownerKind.Requests))
 	}
 	return controller.Complete(reconcile.AsReconciler(r.Client, r))
 }
@@ -73,7 +73,7 @@ func (r *Reconciler) sync(ctx context.Context, pool *NodePool) error {
 		pool.report(failed("ReadFailed", err))
 		return err
 	}
-	options := plan.Options{Owner: owners.Of(pool), Adopt: pool.Spec.Adopt, HoldReplacements: pool.Spec.HoldReplacements}
+	options := plan.Options{Owner: ownerKind.Owner(pool), Adopt: pool.Spec.Adopt, HoldReplacements: pool.Spec.HoldReplacements}
 	if !pool.DeletionTimestamp.IsZero() { // This needs no build, so a pool with a bad spec can go too.
 		options.Delete = []plan.PoolID{{Cluster: cluster.InfraID, Name: pool.Name}}
 		return r.apply(ctx, pool, nil, cluster, options)

@@ -143,7 +143,7 @@ func TestTheSampleRuns(t *testing.T) {
 	f.settle()
 	assert.Equal(t, map[string]int32{"g5.2xlarge": 0}, f.machines())
 	assert.Equal(t, metav1.ConditionTrue, f.condition(plan.ConditionSynced).Status)
-	assert.Equal(t, kubeclient.ReasonNoClusterAutoscaler, f.condition(kubeclient.ConditionPrerequisitesMet).Reason)
+	assert.Equal(t, string(kubeclient.ReasonNoClusterAutoscaler), f.condition(kubeclient.ConditionPrerequisitesMet).Reason)
 
 	f.edit(func(spec *Spec) { spec.Autoscaling.Max = 9 })
 	f.settle()
