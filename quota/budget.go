@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -17,16 +16,14 @@ import (
 // ReasonMaximumOverLimit goes with Short: an autoscaled pool fits now, but would not at its maximum.
 const ReasonMaximumOverLimit Reason = "MaximumOverLimit"
 
-// A Budget lets a plan add only the machines that fit. Make one for each plan, give
-// [Budget.Admit] to the plan's option of that name, and afterwards ask for each
-// pool's [Budget.Condition]. The zero value knows no limit, and admits everything.
+// A Budget lets a plan add only the machines that fit. Give [Budget.Admit] to the plan's
+// option of that name, and afterwards ask for each pool's [Budget.Condition]. It keeps
+// nothing between calls. The zero value knows no limit, and admits everything.
 type Budget struct {
+	// Limits must be fresh: what they have in use is all that is known of earlier plans.
 	Limits []Limit
 	// InstanceTypes gives the machines' sizes, as in [Options].
 	InstanceTypes []machineset.InstanceType
-
-	mu     sync.Mutex
-	growth map[poolKey]Report
 }
 
 type poolKey struct{ namespace, cluster, name string }
@@ -51,29 +48,31 @@ func setsAndTemplates[T machineset.Object](objects []T) (sets, templates []machi
 
 // Admit returns an error that says what to raise if the growth is [Short]. Growth
 // that cannot be checked is admitted, so that a limit which cannot be read stops
-// nothing. The verdict is kept for the pool of the last set.
-func (b *Budget) Admit(growth []machineset.Object) error {
-	sets, templates := setsAndTemplates(growth)
-	if b == nil || len(sets) == 0 {
-		return nil
-	}
-	pool := poolOf(sets[len(sets)-1])
-	report := b.checkGrowth(sets, templates, pool)
-
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.growth == nil {
-		b.growth = map[poolKey]Report{}
-	}
-	b.growth[pool] = report
-	if report.Outcome() == Short {
+// nothing. Only the quotas that the last set's pool draws on count.
+func (b Budget) Admit(growth []machineset.Object) error {
+	if report := b.checkGrowth(growth); report.Outcome() == Short {
 		return errors.New(report.Condition().Message)
 	}
 	return nil
 }
 
-// checkGrowth counts every pool's growth, and keeps the rows that this pool draws on.
-func (b *Budget) checkGrowth(sets, templates []machineset.Object, pool poolKey) Report {
+// growingPool returns the pool that a plan asks about, whose sets come last.
+func growingPool(growth []machineset.Object) (poolKey, bool) {
+	for _, obj := range slices.Backward(growth) {
+		if id, err := object.Identify(obj); err == nil && id.IsSet() {
+			return poolOf(obj), true
+		}
+	}
+	return poolKey{}, false
+}
+
+// checkGrowth counts every pool's growth, and keeps the rows that the last pool draws on.
+func (b Budget) checkGrowth(growth []machineset.Object) Report {
+	pool, grows := growingPool(growth)
+	if !grows {
+		return Report{}
+	}
+	sets, templates := setsAndTemplates(growth)
 	own, earlier := slices.Clone(templates), slices.Clone(templates)
 	for _, set := range sets {
 		if poolOf(set) == pool {
@@ -99,18 +98,23 @@ func notChecked(err error) Report {
 	return Report{Rows: []Row{{Outcome: Unknown, Reason: ReasonNotChecked, Message: err.Error()}}}
 }
 
-// Condition tells how a pool's growth fared, as [Report.Condition] does. An
-// autoscaler adds machines without a plan, so for an autoscaled pool it also checks
-// the way from the live sets to the maximum. If only that is short, nothing is
+// Condition tells how a pool's growth fared, as [Report.Condition] does. It takes
+// the objects that the plan was made from, and the plan's field Asked.
+//
+// An autoscaler adds machines without a plan, so for an autoscaled pool it also
+// checks the way from the live sets to the maximum. If only that is short, nothing is
 // held, and the condition is false with [ReasonMaximumOverLimit].
-func (b *Budget) Condition(want machineset.Result, live []*unstructured.Unstructured) metav1.Condition {
-	if b == nil || len(want.Sets) == 0 || object.IsNil(want.Sets[0].Object) {
-		return notChecked(errors.New("there is no budget, or no built pool")).Condition()
+func (b Budget) Condition(want machineset.Result, live []*unstructured.Unstructured, asked [][]machineset.Object) metav1.Condition {
+	if len(want.Sets) == 0 || object.IsNil(want.Sets[0].Object) {
+		return notChecked(errors.New("there is no built pool")).Condition()
 	}
 	pool := poolOf(want.Sets[0].Object)
-	b.mu.Lock()
-	report := b.growth[pool]
-	b.mu.Unlock()
+	var report Report
+	for _, growth := range asked {
+		if last, grows := growingPool(growth); grows && last == pool {
+			report = b.checkGrowth(growth)
+		}
+	}
 	if want.Pool.Autoscaling != nil {
 		report.Rows = slices.Concat(report.Rows, b.checkMaximum(want, live, pool))
 	}
@@ -118,7 +122,7 @@ func (b *Budget) Condition(want machineset.Result, live []*unstructured.Unstruct
 }
 
 // checkMaximum returns the rows that keep a pool from its maximum, or that might.
-func (b *Budget) checkMaximum(want machineset.Result, live []*unstructured.Unstructured, pool poolKey) []Row {
+func (b Budget) checkMaximum(want machineset.Result, live []*unstructured.Unstructured, pool poolKey) []Row {
 	wanted, err := Machines(want.Objects())
 	if err != nil {
 		return notChecked(err).Rows

@@ -16,8 +16,8 @@ import (
 )
 
 // budgetOf has room for so many machines of the default type.
-func budgetOf(machines int64) *quota.Budget {
-	return &quota.Budget{
+func budgetOf(machines int64) quota.Budget {
+	return quota.Budget{
 		Limits:        append(machinesettest.Limits(4*machines), quota.Limit{Quota: "ebs/L-7A658B76", Max: quota.Unlimited}),
 		InstanceTypes: machinesettest.AWS().Cluster.InstanceTypes,
 	}
@@ -47,26 +47,27 @@ func liveObjectsOf(t *testing.T, want ...machineset.Result) (live []*unstructure
 func TestABudgetAdmitsWhatItCannotCheck(t *testing.T) {
 	known, unknown := fixedPool(t, "known", 1), builtPool(t, machineset.Pool{Name: "unknown"}, "p5.48xlarge")
 	budget := budgetOf(10)
-	require.NoError(t, budget.Admit(unknown.Objects()))
-	require.NoError(t, budget.Admit(slices.Concat(unknown.Objects(), known.Objects())))
-	assert.Equal(t, metav1.ConditionUnknown, budget.Condition(unknown, nil).Status)
-	assert.Equal(t, metav1.ConditionTrue, budget.Condition(known, nil).Status, "another pool's unknown type is not this pool's")
-
-	for _, budget := range []*quota.Budget{nil, {}} {
-		require.NoError(t, budget.Admit(nil))
-		require.NoError(t, budget.Admit([]machineset.Object{nil}))
-		require.NoError(t, budget.Admit(known.Objects()))
-		assert.Equal(t, metav1.ConditionUnknown, budget.Condition(known, nil).Status)
-		assert.Equal(t, metav1.ConditionUnknown, budget.Condition(machineset.Result{}, nil).Status)
+	asked := [][]machineset.Object{unknown.Objects(), slices.Concat(unknown.Objects(), known.Objects())}
+	for _, growth := range asked {
+		require.NoError(t, budget.Admit(growth))
 	}
+	assert.Equal(t, metav1.ConditionUnknown, budget.Condition(unknown, nil, asked).Status)
+	assert.Equal(t, metav1.ConditionTrue, budget.Condition(known, nil, asked).Status, "another pool's unknown type is not this pool's")
+
+	budget = quota.Budget{}
+	require.NoError(t, budget.Admit(nil))
+	require.NoError(t, budget.Admit([]machineset.Object{nil}))
+	require.NoError(t, budget.Admit(known.Objects()))
+	assert.Equal(t, metav1.ConditionUnknown, budget.Condition(known, nil, asked).Status)
+	assert.Equal(t, metav1.ConditionUnknown, budget.Condition(machineset.Result{}, nil, nil).Status)
 }
 
 func TestABudgetTellsOfAMaximumThatIsOutOfReach(t *testing.T) {
 	want := builtPool(t, machineset.Pool{Name: "web", Autoscaling: &machineset.Autoscaling{Min: 3, Max: 9}}, "")
 	live := append(liveObjectsOf(t, want, fixedPool(t, "other", 30)), nil)
 
-	assert.Equal(t, string(quota.ReasonWithinLimit), budgetOf(6).Condition(want, live).Reason, "three of the nine run already")
-	condition := budgetOf(5).Condition(want, live)
+	assert.Equal(t, string(quota.ReasonWithinLimit), budgetOf(6).Condition(want, live, nil).Reason, "three of the nine run already")
+	condition := budgetOf(5).Condition(want, live, nil)
 	assert.Equal(t, metav1.ConditionFalse, condition.Status)
 	assert.Equal(t, string(quota.ReasonMaximumOverLimit), condition.Reason)
 	assert.Contains(t, condition.Message, "raise it to at least 24")
@@ -84,7 +85,11 @@ func TestABudgetHoldsOnlyThePoolsThatDoNotFit(t *testing.T) {
 	}
 	assert.Equal(t, []int32{3, 0, 2}, []int32{added["first"], added["large"], added["small"]})
 	for i, reason := range []quota.Reason{quota.ReasonWithinLimit, quota.ReasonOverLimit, quota.ReasonNearLimit} {
-		assert.Equal(t, string(reason), budget.Condition(want[i], nil).Reason, want[i].Pool.Name)
+		assert.Equal(t, string(reason), budget.Condition(want[i], nil, changes.Asked).Reason, want[i].Pool.Name)
 	}
 	assert.Contains(t, changes.Condition().Message, "raise it to at least 24")
+
+	changes, err = plan.Diff(want[1:2], liveObjectsOf(t, want[1]), plan.Options{Admit: budget.Admit})
+	require.NoError(t, err)
+	assert.Equal(t, metav1.ConditionTrue, budget.Condition(want[1], nil, changes.Asked).Status, "an earlier plan's refusal is not this one's")
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/quota"
 )
 

@@ -139,10 +139,10 @@ func TestDeletesGoInTheForegroundAndMayFindNothing(t *testing.T) {
 
 func TestPrerequisites(t *testing.T) {
 	const bounds = "autoscaling: {min: 0, max: 3}"
-	expect := func(c *cluster, pool string, status metav1.ConditionStatus, reason, message string) {
+	expect := func(c *cluster, pool string, status metav1.ConditionStatus, reason kubeclient.Reason, message string) {
 		c.Helper()
 		condition := c.kube().Prerequisites(t.Context(), c.build(pool))
-		assert.Equal(t, []string{string(status), reason}, []string{string(condition.Status), condition.Reason})
+		assert.Equal(t, []string{string(status), string(reason)}, []string{string(condition.Status), condition.Reason})
 		assert.Contains(t, condition.Message, message)
 	}
 	c := install(t, machinesettest.AWS())
@@ -176,6 +176,6 @@ func TestZeroValuesGiveErrors(t *testing.T) {
 	}
 	_, err = kubeclient.Snapshot{}.Build(platform.Spec{}, clusterapi.Options{})
 	require.Error(t, err)
-	_, err = kubeclient.Snapshot{}.Streams()
+	_, err = kubeclient.Snapshot{}.Facts()
 	require.Error(t, err)
 }

@@ -97,7 +97,7 @@ func unchecked(what string, err error) finding {
 
 func conditionOf(findings []finding) metav1.Condition {
 	if len(findings) == 0 {
-		return report.Condition(ConditionPrerequisitesMet, metav1.ConditionTrue, string(ReasonMet), "nothing is missing")
+		return report.Condition(ConditionPrerequisitesMet, metav1.ConditionTrue, ReasonMet, "nothing is missing")
 	}
 	status, reason := metav1.ConditionUnknown, ReasonNotChecked
 	lines := make([]string, len(findings))
@@ -106,5 +106,5 @@ func conditionOf(findings []finding) metav1.Condition {
 			status, reason = metav1.ConditionFalse, found.reason
 		}
 	}
-	return report.Condition(ConditionPrerequisitesMet, status, string(reason), strings.Join(lines, "\n"))
+	return report.Condition(ConditionPrerequisitesMet, status, reason, strings.Join(lines, "\n"))
 }

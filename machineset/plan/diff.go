@@ -33,10 +33,12 @@ func Diff[T runtime.Object](want []machineset.Result, live []T, options Options)
 	matched, objects := match(pools, listed)
 	specified := resolveSpecs(matched, objects)
 	rendered := render(resolveSizes(specified, objects, nil), objects)
-	if refused := refusals(rendered, options.Admit); len(refused) > 0 {
+	asked, refused := askForGrowth(rendered, options.Admit)
+	if len(refused) > 0 {
 		rendered = render(resolveSizes(specified, objects, refused), objects)
 	}
 	plan := order(rendered)
+	plan.Asked = asked
 	if objects.err != nil {
 		return Plan{}, objects.err
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -11,9 +12,11 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 )
 
-// growthOf describes the machines that some writes add, as [Plan.Growth] does.
-func growthOf(steps []step) (growth []machineset.Object) {
-	described := map[object.ID]bool{}
+type templateSet = map[object.ID]bool
+
+// growthOf describes the machines that some writes add, as [Plan.Growth] does. It
+// leaves out the templates that are described already, and notes the others.
+func growthOf(steps []step, described templateSet) (growth []machineset.Object) {
 	for _, s := range steps {
 		set, isSet := s.Object.(*unstructured.Unstructured)
 		if s.demand <= 0 || !isSet {
@@ -56,13 +59,15 @@ func (d sizedDomain) owed() int32 {
 	return min(d.size.Retired, max(d.size.Target.Replicas-d.size.Next.Replicas, 0))
 }
 
-// refusals asks for each pool's growth in turn, on top of what has been admitted, and returns those refused.
-func refusals(pools []renderedPool, admit func([]machineset.Object) error) map[*pool]error {
+// askForGrowth asks for each pool's growth in turn, on top of what has been admitted, and returns
+// what it asked and the pools that were refused.
+func askForGrowth(pools []renderedPool, admit func([]machineset.Object) error) (asked [][]machineset.Object, refused map[*pool]error) {
 	if admit == nil {
-		return nil
+		return nil, nil
 	}
-	refused := map[*pool]error{}
-	var admitted []step
+	refused = map[*pool]error{}
+	var admitted []machineset.Object
+	templates := templateSet{}
 	for _, p := range pools {
 		var growing []step
 		for _, s := range p.steps {
@@ -73,11 +78,14 @@ func refusals(pools []renderedPool, admit func([]machineset.Object) error) map[*
 		if p.adopting() || len(growing) == 0 {
 			continue
 		}
-		if err := admit(growthOf(slices.Concat(admitted, growing))); err != nil {
+		described := maps.Clone(templates)
+		growth := slices.Concat(admitted, growthOf(growing, described))
+		asked = append(asked, growth)
+		if err := admit(slices.Clone(growth)); err != nil {
 			refused[p.pool] = err
 		} else {
-			admitted = append(admitted, growing...)
+			admitted, templates = growth, described
 		}
 	}
-	return refused
+	return asked, refused
 }

@@ -42,8 +42,8 @@ type Options struct {
 	// except shrinking that waits for the growth.
 	HoldGrowth bool
 	// Admit is asked about each pool that would grow. It is given that growth and all
-	// that it has admitted before, as in [Plan.Growth]. An error holds that pool's
-	// growth, and is quoted in the note.
+	// that it has admitted before, as in [Plan.Growth], and must not change them. An
+	// error holds that pool's growth, and is quoted in the note. quota.Budget has such a function.
 	Admit func(growth []machineset.Object) error
 	// ShrinkAtOnce removes machines that move to another zone without waiting for
 	// the new ones to be ready. Growth is still written first, so growth that is

@@ -46,7 +46,7 @@ func order(pools []renderedPool) Plan {
 		plan.Added, plan.Removed = sum(plan.Added, max(s.Machines, 0)), sum(plan.Removed, max(-s.Machines, 0))
 		plan.Replaced = sum(plan.Replaced, s.replaced)
 	}
-	plan.Growth = growthOf(all)
+	plan.Growth = growthOf(all, templateSet{})
 	return plan
 }
 

@@ -27,6 +27,8 @@ type Plan struct {
 	// template. A MachineDeployment that starts to roll grows by its surge or, if its
 	// instance type changes, by all its machines. Never write these.
 	Growth []machineset.Object `json:"growth,omitempty"`
+	// Asked has what [Options.Admit] was given in each of its calls, whatever it answered.
+	Asked [][]machineset.Object `json:"-"`
 }
 
 // Done says that nothing is left to write, wait for or resolve. A finalizer can go once it holds.

@@ -76,7 +76,8 @@ func (r *Reconciler) sync(ctx context.Context, pool *NodePool) error {
 	options := plan.Options{Owner: ownerKind.Owner(pool), Adopt: pool.Spec.Adopt, HoldReplacements: pool.Spec.HoldReplacements}
 	if !pool.DeletionTimestamp.IsZero() { // This needs no build, so a pool with a bad spec can go too.
 		options.Delete = []plan.PoolID{{Cluster: cluster.InfraID, Name: pool.Name}}
-		return r.apply(ctx, pool, nil, cluster, options)
+		_, err = r.apply(ctx, pool, nil, cluster, options)
+		return err
 	}
 	if err := r.patchFinalizers(ctx, pool, controllerutil.AddFinalizer); err != nil {
 		return err
@@ -93,20 +94,20 @@ func (r *Reconciler) sync(ctx context.Context, pool *NodePool) error {
 	budget := quota.Budget{Limits: r.Facts.Limits, InstanceTypes: r.Facts.InstanceTypes()}
 	options.Admit, options.KeepImage = budget.Admit, want.KeepImage
 	options.Pools = map[string]plan.PoolOptions{pool.Name: {Rollout: spec.RollingUpdate}}
-	err = r.apply(ctx, pool, []machineset.Result{want.Result}, cluster, options)
+	changes, err := r.apply(ctx, pool, []machineset.Result{want.Result}, cluster, options)
 	pool.Status.Warnings = want.Warnings
-	pool.report(budget.Condition(want.Result, cluster.Live), r.kube().Prerequisites(ctx, want))
+	pool.report(budget.Condition(want.Result, cluster.Live, changes.Asked), r.kube().Prerequisites(ctx, want))
 	return err
 }
 
-func (r *Reconciler) apply(ctx context.Context, pool *NodePool, want []machineset.Result, cluster kubeclient.Snapshot, options plan.Options) error {
+func (r *Reconciler) apply(ctx context.Context, pool *NodePool, want []machineset.Result, cluster kubeclient.Snapshot, options plan.Options) (plan.Plan, error) {
 	changes, err := plan.Diff(want, cluster.Live, options)
 	if err != nil {
 		pool.report(failed("InvalidSpec", err))
-		return nil
+		return changes, nil
 	}
 	if want == nil && changes.Done() {
-		return client.IgnoreNotFound(r.patchFinalizers(ctx, pool, controllerutil.RemoveFinalizer))
+		return changes, client.IgnoreNotFound(r.patchFinalizers(ctx, pool, controllerutil.RemoveFinalizer))
 	}
 	made, err := r.kube().Apply(ctx, changes)
 	for _, write := range made {
@@ -118,7 +119,7 @@ func (r *Reconciler) apply(ctx context.Context, pool *NodePool, want []machinese
 	}
 	pool.Status.Machines, pool.Status.Replicas, pool.Status.ReadyReplicas = machines, machines.Replicas, machines.Ready
 	pool.report(synced, machines.Condition(), machines.UpToDateCondition())
-	return err
+	return changes, err
 }
 
 // patchFinalizers sends only the finalizers: an update would rewrite the user's spec.
