@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/poolwright/poolwright/internal/jsonpath"
 )
@@ -40,6 +41,7 @@ func FuzzWalkingGivesWhatDecodingDoes(f *testing.F) {
 	for _, seed := range []string{
 		` { "a" : [ 1 , -2.5e3 , true , false , null , [ ] , { } ] , "b" : { "c" : "}],:" } } `,
 		`{"a\"b":"\\","\u0061":"\\\"","é":"\ud83d","a":2}`, "[\"\xff\"]", `""`, `{"a":1} x`, `{"a"`, ``,
+		`[1e999]`, `[9223372036854775807,9223372036854775808,1.0,-0,1e2]`, `7`,
 	} {
 		f.Add([]byte(seed))
 	}
@@ -49,6 +51,14 @@ func FuzzWalkingGivesWhatDecodingDoes(f *testing.F) {
 		var want any
 		if json.Unmarshal(data, &want) == nil {
 			assert.Equal(t, want, tree(t, value))
+		}
+		if err == nil {
+			var content any
+			decoded, err := value.Decode()
+			require.Equal(t, utiljson.Unmarshal(data, &content) == nil, err == nil, err)
+			if err == nil {
+				assert.Equal(t, content, decoded)
+			}
 		}
 	})
 }

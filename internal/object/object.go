@@ -4,13 +4,15 @@
 package object
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/poolwright/poolwright/internal/jsonpath"
 )
 
 // ErrNil is returned for a nil object.
@@ -32,7 +34,7 @@ func Read(obj runtime.Object) (*unstructured.Unstructured, error) {
 	if given, ok := obj.(runtime.Unstructured); ok {
 		return &unstructured.Unstructured{Object: given.UnstructuredContent()}, nil
 	}
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(obj)
+	content, err := throughJSON(obj)
 	if err != nil {
 		return nil, fmt.Errorf("reading a %s: %w", kind.Kind, err)
 	}
@@ -51,15 +53,22 @@ func Copy(obj runtime.Object) (*unstructured.Unstructured, error) {
 	if isPlain(read.Object, 0) {
 		return read.DeepCopy(), nil
 	}
-	data, err := utiljson.Marshal(read.Object)
-	var content map[string]any
-	if err == nil {
-		err = utiljson.Unmarshal(data, &content)
-	}
+	content, err := throughJSON(read.Object)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", Describe(read), err)
 	}
 	return &unstructured.Unstructured{Object: content}, nil
+}
+
+// throughJSON gives what a server would be sent. The runtime package's converter takes nearly twice the allocations.
+func throughJSON(value any) (map[string]any, error) {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := jsonpath.Raw(data).Decode()
+	content, _ := decoded.(map[string]any)
+	return content, err
 }
 
 // Describe names an object for a message, as in `MachineSet "demo-worker-a"`.
