@@ -21,12 +21,9 @@ var awsCloud = cloud{
 	provider:  awsProvider,
 	learn: func(sets []machinev1beta1.MachineSet) (Learned, error) {
 		learned, err := aws.Learn(sets)
-		if err != nil {
-			return Learned{}, err
-		}
 		own := learned.Provider
 		provider := Provider{Cluster: Cluster{AWS: &own.Cluster}, Image: own.Image, Pool: Pool{AWS: &own.Pool}}
-		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, nil
+		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, err
 	},
 	learnCluster: learnAWSCluster,
 }

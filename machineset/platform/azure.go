@@ -27,12 +27,9 @@ var azureCloud = cloud{
 	},
 	learn: func(sets []machinev1beta1.MachineSet) (Learned, error) {
 		learned, err := azure.Learn(sets)
-		if err != nil {
-			return Learned{}, err
-		}
 		own := learned.Provider
 		provider := Provider{Cluster: Cluster{Azure: &own.Cluster}, Image: own.Image, Pool: Pool{Azure: &own.Pool}}
-		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, nil
+		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, err
 	},
 	learnCluster: learnAzureCluster,
 }

@@ -26,12 +26,9 @@ var gcpCloud = cloud{
 	},
 	learn: func(sets []machinev1beta1.MachineSet) (Learned, error) {
 		learned, err := gcp.Learn(sets)
-		if err != nil {
-			return Learned{}, err
-		}
 		own := learned.Provider
 		provider := Provider{Cluster: Cluster{GCP: &own.Cluster}, Image: own.Image, Pool: Pool{GCP: &own.Pool}}
-		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, nil
+		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, err
 	},
 	learnCluster: learnGCPCluster,
 }

@@ -26,12 +26,9 @@ var ibmCloud = cloud{
 	},
 	learn: func(sets []machinev1beta1.MachineSet) (Learned, error) {
 		learned, err := ibmcloud.Learn(sets)
-		if err != nil {
-			return Learned{}, err
-		}
 		own := learned.Provider
 		provider := Provider{Cluster: Cluster{IBMCloud: &own.Cluster}, Image: own.Image, Pool: Pool{IBMCloud: &own.Pool}}
-		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, nil
+		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, err
 	},
 	learnCluster: learnIBMCloudCluster,
 }

@@ -85,5 +85,9 @@ func learnFirstPool(sets []machinev1beta1.MachineSet) (Learned, error) {
 	if err != nil {
 		return Learned{}, fmt.Errorf("the provider spec of MachineSet %q: %w", sets[0].Name, err)
 	}
-	return cloud.learn(sets)
+	learned, err := cloud.learn(sets)
+	if err != nil {
+		return Learned{}, err
+	}
+	return learned, nil
 }

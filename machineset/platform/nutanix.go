@@ -24,12 +24,9 @@ var nutanixCloud = cloud{
 	},
 	learn: func(sets []machinev1beta1.MachineSet) (Learned, error) {
 		learned, err := nutanix.Learn(sets)
-		if err != nil {
-			return Learned{}, err
-		}
 		own := learned.Provider
 		provider := Provider{Cluster: Cluster{Nutanix: &own.Cluster}, Image: own.Image, Pool: Pool{Nutanix: &own.Pool}}
-		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, nil
+		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, err
 	},
 	learnCluster: learnNutanixCluster,
 }

@@ -23,12 +23,9 @@ var openStackCloud = cloud{
 	provider: openStackProvider,
 	learn: func(sets []machinev1beta1.MachineSet) (Learned, error) {
 		learned, err := openstack.Learn(sets)
-		if err != nil {
-			return Learned{}, err
-		}
 		own := learned.Provider
 		provider := Provider{Cluster: Cluster{OpenStack: &own.Cluster}, Image: own.Image, Pool: Pool{OpenStack: &own.Pool}}
-		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, nil
+		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, err
 	},
 	learnCluster: learnOpenStackCluster,
 }

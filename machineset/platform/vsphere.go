@@ -19,12 +19,9 @@ var vSphereCloud = cloud{
 	},
 	learn: func(sets []machinev1beta1.MachineSet) (Learned, error) {
 		learned, err := vsphere.Learn(sets)
-		if err != nil {
-			return Learned{}, err
-		}
 		own := learned.Provider
 		provider := Provider{Cluster: Cluster{VSphere: &own.Cluster}, Image: own.Image, Pool: Pool{VSphere: &own.Pool}}
-		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, nil
+		return Learned{Pool: learned.Pool, Provider: provider, Dropped: learned.Dropped}, err
 	},
 	learnCluster: func(infrastructure *configv1.Infrastructure, sets []machinev1beta1.MachineSet) (Cluster, error) {
 		cluster, err := vsphere.LearnCluster(infrastructure, sets)
