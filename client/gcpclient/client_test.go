@@ -9,6 +9,7 @@ import (
 	"google.golang.org/api/googleapi"
 
 	"github.com/poolwright/poolwright/client/gcpclient"
+	"github.com/poolwright/poolwright/internal/zerotest"
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/quota"
@@ -133,4 +134,9 @@ func TestBadArguments(t *testing.T) {
 		_, err := client.InstanceTypes(t.Context(), given[0], given[1])
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestNothingPanicsOnEmptyValues(t *testing.T) {
+	var client gcpclient.Client
+	zerotest.Functions(t, client.Cluster, client.InstanceTypes, client.Limits)
 }

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/poolwright/poolwright/client/kubeclient"
+	"github.com/poolwright/poolwright/internal/zerotest"
 	"github.com/poolwright/poolwright/machineset/clusterapi"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/plan"
@@ -178,4 +179,10 @@ func TestZeroValuesGiveErrors(t *testing.T) {
 	require.Error(t, err)
 	_, err = kubeclient.Snapshot{}.Facts()
 	require.Error(t, err)
+}
+
+func TestNothingPanicsOnEmptyValues(t *testing.T) {
+	installed := install(t, machinesettest.AWS())
+	zerotest.Functions(t, kubeclient.New)
+	zerotest.Methods(t, kubeclient.Client{}, installed.kube(), installed.read(), kubeclient.Options{}, kubeclient.Built{}, kubeclient.OwnerKind(""))
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/poolwright/poolwright/client/openstackclient"
+	"github.com/poolwright/poolwright/internal/zerotest"
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/plan"
@@ -37,4 +39,8 @@ func TestAPoolsGroupsOutlastItsSets(t *testing.T) {
 	_, err = client.EnsurePoolGroups(t.Context(), byID, nil, second.Created)
 	require.NoError(t, err)
 	assert.Len(t, n.groups, 1, "a pool may name the group by its ID")
+}
+
+func TestPoolGroupsOfEmptyValuesDoNotPanic(t *testing.T) {
+	zerotest.Functions(t, openstackclient.Client{}.EnsurePoolGroups)
 }
