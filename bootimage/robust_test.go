@@ -170,6 +170,8 @@ func FuzzUpdate(f *testing.F) {
 	for _, spec := range oldSpecs() {
 		f.Add([]byte(toJSON(fromYAML("%s", spec))))
 	}
+	f.Add([]byte(toJSON(fromYAML("%s", cloning("demo-x1-rhcos-east")))))
+	f.Add([]byte(`{"kind":"NutanixMachineProviderConfig","image":{"type":"name","name":"demo-x1-rhcos"}}`))
 	f.Fuzz(func(t *testing.T, providerSpec []byte) {
 		set := typed[machinev1beta1.MachineSet](oldSet())
 		set.Spec.Template.Spec.ProviderSpec.Value.Raw = providerSpec

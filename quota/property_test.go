@@ -111,6 +111,10 @@ func FuzzMachines(f *testing.F) {
 		{machineAPISet("a", "", `{flavor: large, serverGroupName: g, rootVolume: {diskSize: 9}, networks: [{subnets: [{}]}]}`)},
 		{controlPlaneSet("replicas: 3,", `azure: [{zone: "1"}]`, `{vmSize: Standard_D8s_v3, dataDisks: [{diskSizeGB: 4}]}`), machineAPIMachine("m")},
 		{clusterAPI("MachineDeployment", "d", "rollout: {strategy: {rollingUpdate: {maxSurge: 25%}}},", "AWS"), m5Template},
+		{machineAPISet("a", "", `{kind: GCPMachineProviderSpec, machineType: n1-custom-4-16384, zone: us-east1-b, gpus: [{type: nvidia-tesla-t4, count: 2}], disks: [{sizeGb: 9, type: pd-ssd}]}`)},
+		{machineAPISet("a", "", `{kind: VSphereMachineProviderSpec, numCPUs: 4, memoryMiB: 9, diskGiB: 9, dataDisks: [{sizeGiB: 1}], workspace: {datastore: d}}`)},
+		{machineAPISet("a", "", `{kind: NutanixMachineProviderConfig, vcpuSockets: 2, vcpusPerSocket: 2, memorySize: 16Gi, systemDiskSize: 9Gi, dataDisks: [{diskSize: 1Ti}]}`)},
+		{machineAPISet("a", "", `{kind: IBMCloudMachineProviderSpec, profile: bx2-4x16, zone: eu-de-1, bootVolume: {sizeGiB: 9}}`)},
 	} {
 		data, err := json.Marshal(parse(f, documents...))
 		require.NoError(f, err)

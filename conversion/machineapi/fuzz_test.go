@@ -14,6 +14,8 @@ func FuzzProviderSpec(f *testing.F) {
 		aws.name: installedAWS + `, spotMarketOptions: {maxPrice: 0.03}, misspelt: [1e3, null]`,
 		azure.name: `managedIdentity: id, spotVMOptions: {maxPrice: 0.03}, dataDisks: [{nameSuffix: a, diskSizeGB: 4, lun: 0}], tags: {a: b},
 			securityProfile: {settings: {securityType: TrustedLaunch, trustedLaunch: {uefiSettings: {secureBoot: Enabled}}}}`,
+		gcp.name: `provisioningModel: Spot, gpus: [{type: nvidia-tesla-t4, count: 1}], labels: {a: b}, shieldedInstanceConfig: {secureBoot: Enabled},
+			disks: [{boot: true, image: i, sizeGb: 9, encryptionKey: {kmsKey: {name: k, keyRing: r, location: l}}}, {type: local-ssd}], gcpMetadata: [{key: a}]`,
 		openStack.name: `networks: [{UUID: $A, subnets: [{filter: {tags: "a,b"}}]}], ports: [{networkID: $B, profile: {trusted: "true"}}],
 			rootVolume: {diskSize: 9, sourceUUID: rhcos}, securityGroups: [{name: g}], serverGroupName: g, serverMetadata: {a: b}`,
 	}

@@ -1,6 +1,8 @@
 package jsonpath_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -62,4 +64,26 @@ func TestPlacesSkipWhatIsEmpty(t *testing.T) {
 	assert.True(t, found)
 	assert.Equal(t, "image", path.String())
 	assert.Equal(t, "coreos", places.Text(document))
+}
+
+func FuzzSetWritesOnceOrNotAtAll(f *testing.F) {
+	for _, seed := range []string{"zone", "labels[a.b/c]", "disks[1].image", "disks[boot=true].image", "disks[name=]", "new.key[-1]", "[", ".."} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		const fields, value = `zone: 1, labels: {a.b/c: d}, disks: [{name: data}, {boot: true, image: q}, null, [x]]`, "written"
+		if strings.Contains(text, value) {
+			return
+		}
+		document, path := parse(t, fields), jsonpath.Parse(text)
+		numbered := path.Numbered(document)
+		require.Equal(t, path.Get(document), numbered.Get(document), path.String())
+		path.Set(document, value)
+		if written := strings.Count(fmt.Sprint(document), value); written == 0 {
+			require.Equal(t, parse(t, fields), document)
+		} else {
+			require.Equal(t, 1, written)
+			require.Equal(t, value, numbered.Get(document))
+		}
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	machinev1 "github.com/openshift/api/machine/v1"
 	machinev1alpha1 "github.com/openshift/api/machine/v1alpha1"
 	machinev1beta1 "github.com/openshift/api/machine/v1beta1"
 	"github.com/stretchr/testify/assert"
@@ -49,11 +50,15 @@ func TestEveryWrongTypeIsNamed(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte(`{"spotVMOptions":{"maxPrice":"1.5"},"tags":[{"name":"a"}],"networks":[{"UUID":1}],"metadata":{"creationTimestamp":null}}`))
 	f.Add([]byte(`{"spotVMOptions":{"maxPrice":0.5},"osDisk":{"diskSizeGB":128},"rootVolume":{"diskSize":25}}`))
+	f.Add([]byte(`{"disks":[{"boot":true,"sizeGb":128,"labels":{"a":1}},null],"network":{"devices":[{"networkName":1}]},"memorySize":"16Gi","systemDiskSize":1e3}`))
 	f.Fuzz(func(t *testing.T, raw []byte) {
 		for kind, spec := range map[string]any{
 			providerspec.AWSKind:       &machinev1beta1.AWSMachineProviderConfig{},
 			providerspec.AzureKind:     &machinev1beta1.AzureMachineProviderSpec{},
 			providerspec.OpenStackKind: &machinev1alpha1.OpenstackProviderSpec{},
+			providerspec.GCPKind:       &machinev1beta1.GCPMachineProviderSpec{},
+			providerspec.VSphereKind:   &machinev1beta1.VSphereMachineProviderSpec{},
+			providerspec.NutanixKind:   &machinev1.NutanixMachineProviderConfig{},
 		} {
 			if _, errs := providerspec.Decode(raw, kind, spec, value); len(errs) > 0 {
 				continue

@@ -225,6 +225,15 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(preview + "compute: [{name: edge, platform: {aws: {zones: [us-east-1a], rootVolume: {size: 9}}}}]\nplatform: {aws: {region: us-east-1, amiID: a, defaultMachinePlatform: {zones: [us-east-1a]}}}"))
 	f.Add([]byte(preview + "compute: [{name: worker, platform: {azure: &a {zones: [1], dataDisks: [{nameSuffix: a, diskSizeGB: 4}], spotVMOptions: {maxPrice: 1}}}}]\ncontrolPlane: {platform: {azure: {<<: *a}}}\n" + onAzure))
 	f.Add([]byte("platform: {openstack: {controlPlanePort: {fixedIPs: [{subnet: {name: a}}]}, defaultMachinePlatform: {type: t, zones: [a, b], rootVolume: {size: 25, types: [x], zones: [c]}}}}"))
+	f.Add([]byte(`platform: {gcp: {projectID: shop-prod, region: us-east1, userLabels: [{key: a, value: b}], defaultMachinePlatform: {
+		zones: [us-east1-b], type: n2-custom-4-16384, osImage: {name: a, project: shop-prod}, osDisk: {diskSizeGB: 256}, tags: [a]}}}`))
+	f.Add([]byte(onVSphere(staticHosts("bootstrap", "control-plane", "compute")+", defaultMachinePlatform: {dataDisks: [{name: a, sizeGiB: 1}]}", oneOfEach)))
+	f.Add([]byte("platform: {vsphere: {" + oldKeys + ", cluster: c1, network: net, folder: own}}"))
+	f.Add([]byte(`{platform: {nutanix: {` + prism + `, failureDomains: [{name: a, prismElement: {uuid: pe}, subnetUUIDs: [net],
+		storageContainers: [{referenceName: c, uuid: u}]}]}}, compute: [{name: worker, platform: {nutanix: {failureDomains: [a],
+		gpus: [{type: Name, name: g}], dataDisks: [{diskSize: 9Gi, storageConfig: {storageContainer: {referenceName: c}}}]}}}]}`))
+	f.Add([]byte(`{platform: {ibmcloud: {region: eu-de, defaultMachinePlatform: {type: bx2-4x16, zones: [eu-de-1, eu-de-2],
+		dedicatedHosts: [{name: one}, {profile: bx2-host-152x608}]}}}, compute: [{name: worker, platform: {ibmcloud: {zones: [eu-de-2]}}}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		config, err := installconfig.Parse(data, installconfig.Options{InfraID: "demo"})
 		require.NotEqual(t, config == nil, err == nil)

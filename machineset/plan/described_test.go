@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"encoding/json"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,6 +12,7 @@ import (
 	"github.com/poolwright/poolwright/machineset"
 	"github.com/poolwright/poolwright/machineset/machinesettest"
 	"github.com/poolwright/poolwright/machineset/plan"
+	"github.com/poolwright/poolwright/quota"
 )
 
 // describedCloud is an outside provider with one failure domain.
@@ -72,4 +74,29 @@ func TestDescribingARunningPoolTouchesNoMachine(t *testing.T) {
 	require.Len(t, changes.Writes, 1)
 	assert.Equal(t, plan.NoMachines, changes.Writes[0].Effect)
 	assert.Contains(t, changes.Writes[0].Fields, "metadata.annotations[poolwright.io/spec-description]")
+}
+
+func FuzzDescription(f *testing.F) {
+	f.Add(`{"platform":"Moon","instanceType":"size","zone":"site.zone","image":"disks[boot=true].image","unordered":["groups"],"keepEmpty":["disks[].boot"]}`)
+	f.Add(`{"platform":"Moon","vCPUs":["cores","cores"],"memoryMiB":"ram","diskGiB":"disks[0].size","site":["site"],"filled":["groups[1]"]}`)
+	const spec = `{"size":"big","cores":4,"ram":"16Gi","site":{"zone":"a"},"groups":["b","a"],"disks":[{"boot":true,"image":"i","size":9},{"boot":false}]}`
+	f.Fuzz(func(t *testing.T, text string) {
+		cluster, moon := new(machinesettest.Cluster), describedCloud{spec: spec}
+		moon.reconcile(t, cluster)
+		for _, obj := range cluster.Objects() {
+			require.NoError(t, unstructured.SetNestedField(obj.Object, text, "metadata", "annotations", "poolwright.io/spec-description"))
+			require.NoError(t, cluster.Put(obj))
+		}
+		if machines, err := quota.Machines(cluster.Objects()); err == nil {
+			require.Equal(t, quota.Unknown, quota.Check(machines, nil, quota.Options{}).Outcome())
+		}
+		if json.Unmarshal([]byte(text), &moon.description) != nil {
+			moon.description = nil
+		} else if _, err := machineset.Build(machinesettest.Pool(), moon, machineset.Options{}); err != nil {
+			moon.description = nil
+		}
+		for _, write := range moon.reconcile(t, cluster).Writes {
+			require.Equal(t, plan.NoMachines, write.Effect, write)
+		}
+	})
 }

@@ -107,6 +107,7 @@ func FuzzRecord(f *testing.F) {
 		pinnedSetRecord, pinnedAutoscalerRecord, "", "null", `{"version":2}`,
 		`{"version":1,"zone":"z","architecture":"arm64","autoscaled":true,"incoming":2147483647,"share":{"min":0,"max":9},"late":true}`,
 		`{"version":1,"fields":{"metadata":{"name":{},"uid":{}},"spec":{"selector":{},"template":null}},"machineSpec":{"tags":{"[]":{}}}}`,
+		`{"version":1,"carry":9,"adopted":true,"infraID":"a","fromFacts":["securityGroups","tags[0].name"],"digest":"a","imageDigest":"b","osStream":"rhel-9"}`,
 	} {
 		f.Add(seed, false)
 		f.Add(seed, true)
@@ -131,8 +132,12 @@ func FuzzRecord(f *testing.F) {
 		for _, write := range diff().Writes {
 			require.Equal(t, plan.Update, write.Action)
 			updated := write.Object.(*object)
-			for _, path := range []string{"metadata name", "metadata resourceVersion", "spec selector", "spec clusterName", replicas, providerSpec, templateName} {
+			for _, path := range []string{"metadata name", "metadata resourceVersion", "spec selector", "spec clusterName", providerSpec, templateName} {
 				require.Equal(t, get(objects[updated.GetKind()], path), get(updated, path), path)
+			}
+			if isSet(updated) { // What the record says the pool ran before a move can make it grow, but only within its bounds.
+				require.GreaterOrEqual(t, get(updated, replicas), get(objects[updated.GetKind()], replicas))
+				require.LessOrEqual(t, get(updated, replicas), int64(want[useClusterAPI][0].Pool.Autoscaling.Max))
 			}
 			objects[updated.GetKind()] = updated
 		}

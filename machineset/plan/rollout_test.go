@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/poolwright/poolwright/machineset"
@@ -407,4 +408,33 @@ func TestAPoolIsNotDeletedUntilItsMachinesAreGone(t *testing.T) {
 	changes, err := plan.Diff(nil, w.all(isMachine), plan.Options{Delete: []plan.PoolID{w.id()}})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"Held Terminating"}, notes(changes))
+}
+
+func FuzzRolloutAnnotation(f *testing.F) {
+	w := newWorld(f, onAWS, machineAPI).startMachines()
+	w.instanceType = w.cloud.types[1]
+	w.roll()
+	w.apply()
+	want, live := w.want(), w.cluster.Objects()
+	for _, set := range w.ours(isSet) {
+		if stored, rolling := get(set, rolloutState).(string); rolling {
+			f.Add(stored, stored)
+			f.Add(stored, "")
+		}
+	}
+	f.Add(`{"base":2147483647,"surge":2147483647}`, `{"base":0,"surge":-2147483648}`)
+	f.Fuzz(func(t *testing.T, first, second string) {
+		texts, cluster := []string{first, second}, new(machinesettest.Cluster)
+		for _, obj := range live {
+			if obj = obj.DeepCopy(); isSet(obj) {
+				require.NoError(t, unstructured.SetNestedField(obj.Object, texts[0], strings.Fields(rolloutState)...))
+				texts = texts[1:]
+			}
+			require.NoError(t, cluster.Put(obj))
+		}
+		cluster.SetFloor(5)
+		changes, err := cluster.Reconcile(want, w.options)
+		require.NoError(t, err)
+		require.Zero(t, changes.Added, "the one machine of surge is asked for already:\n%s", changes)
+	})
 }
