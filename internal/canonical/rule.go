@@ -10,6 +10,7 @@ import (
 type Table struct {
 	Ignored    []string       // says nothing about the machine
 	Meaningful []string       // a zero or empty value differs from no value
+	Required   []string       // the schema needs the key, even with an empty value; this changes no name
 	Unordered  []string       // lists whose order means nothing
 	Verbatim   []string       // maps of the user's own keys, where an empty value counts
 	Text       []string       // strings that people also write as numbers
@@ -28,7 +29,7 @@ type Table struct {
 
 // A rule is what a table says about one place in a spec.
 type rule struct {
-	ignored, meaningful, unordered, verbatim, text, quantity, anyCase bool
+	ignored, meaningful, required, unordered, verbatim, text, quantity, anyCase bool
 
 	byDefault any
 	fields    map[string]*rule
@@ -61,6 +62,7 @@ func (t Table) Compile() Rules {
 	}
 	mark(t.Ignored, func(r *rule) { r.ignored = true })
 	mark(t.Meaningful, func(r *rule) { r.meaningful = true })
+	mark(t.Required, func(r *rule) { r.required = true })
 	mark(t.Unordered, func(r *rule) { r.unordered = true })
 	mark(t.Verbatim, func(r *rule) { r.verbatim = true })
 	mark(t.Text, func(r *rule) { r.text = true })

@@ -25,7 +25,7 @@ func (r *rule) trimObject(object map[string]any) map[string]any {
 	trimmed := make(map[string]any, len(object))
 	for key, value := range object {
 		_, child := r.field(key)
-		if value = child.trim(value); value != nil && (r.verbatim || child.meaningful || !isEmpty(value)) {
+		if value = child.trim(value); value != nil && (r.verbatim || child.meaningful || child.required || !isEmpty(value)) {
 			trimmed[key] = value
 		}
 	}

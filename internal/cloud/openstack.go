@@ -83,6 +83,7 @@ var openStackTemplateTable = canonical.Table{
 		canonical.Under([]string{"ports[]"}, "adminStateUp", "disablePortSecurity", "propagateUplinkStatus", "trunk"),
 		canonical.Under([]string{"schedulerHintAdditionalProperties[].value"}, "bool", "number"),
 	),
+	Required: []string{"serverMetadata[].value"},
 	Unordered: slices.Concat(
 		[]string{"securityGroups", "serverMetadata", "tags", "image.filter.tags", "schedulerHintAdditionalProperties"},
 		canonical.Under([]string{"ports[]"}, "allowedAddressPairs", "securityGroups", "tags", "valueSpecs"),

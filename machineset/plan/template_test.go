@@ -145,3 +145,17 @@ func TestAMissingTemplateSwallowsNoEdit(t *testing.T) {
 		})
 	}
 }
+
+// CAPO's schema refuses an item of serverMetadata that has no value.
+func TestAMergedTemplateKeepsAnEmptyValueThatItsSchemaRequires(t *testing.T) {
+	w := newWorld(t, onOpenStack, clusterAPI)
+	w.tags = map[string]string{"theirs": "kept"}
+	w.install()
+	w.tags, w.options.Adopt = map[string]string{"empty": ""}, true
+	w.apply()
+	w.apply()
+	assert.Subset(t, w.spec("a")["serverMetadata"], []any{
+		map[string]any{"key": "theirs", "value": "kept"},
+		map[string]any{"key": "empty", "value": ""},
+	})
+}
