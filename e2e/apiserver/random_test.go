@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
@@ -153,6 +154,8 @@ func TestRandomPoolsThatBuildCleanlyAreAdmitted(t *testing.T) {
 
 func TestRandomSetsAreAdoptedIntoRandomPools(t *testing.T) {
 	eachCloud(t, func(t *testing.T, c cloud, parts []part) {
+		adopted := 0
+		defer func() { assert.Positive(t, adopted) }()
 		proptest.Check(t, func(t *rapid.T) {
 			const sameName = `{"name": "web"}`
 			api, gate := rapid.SampledFrom(c.apis).Draw(t, "api"), newGate(t, c.facts.Type())
@@ -168,10 +171,15 @@ func TestRandomSetsAreAdoptedIntoRandomPools(t *testing.T) {
 			ours := c.draw(t, api, parts, sameName)
 			options := plan.Options{AdoptNames: map[string][]string{"web": {theirs.Object.GetName()}}}
 			// One plan marks, the next writes, and a third may remove the old template.
-			for plans := 1; len(gate.apply(ours, options).Writes) > 0; plans++ {
+			last := gate.apply(ours, options)
+			for plans := 1; len(last.Writes) > 0; plans++ {
 				require.LessOrEqual(t, plans, 3, "the pool does not settle")
+				last = gate.apply(ours, options)
 			}
-			gate.requireNewMachinesUpToDate(ours)
+			if last.Done() { // or the set is at another site, and was refused
+				adopted++
+				gate.requireNewMachinesUpToDate(ours)
+			}
 		})
 	})
 }

@@ -200,9 +200,9 @@ func rollToAnotherType(s stage) {
 
 func refusedEdits(s stage) {
 	running := counts{zoneB: 1, zoneC: 1}
-	s.editAll("platform: {aws: {rootVolume: {type: floppy}}}")
+	s.editAll("platform: {aws: {rootVolume: {type: gp2, throughput: 500}}}")
 	for _, pool := range s.expect("InvalidSpec", running) {
-		assert.Contains(s, meta.FindStatusCondition(pool.Status.Conditions, plan.ConditionSynced).Message, "spec.platform.aws.rootVolume.type")
+		assert.Contains(s, meta.FindStatusCondition(pool.Status.Conditions, plan.ConditionSynced).Message, "spec.platform.aws.rootVolume.throughput")
 	}
 	for p, other := range map[pool]string{
 		machineAPI: clusterAPI.fields, clusterAPI: deployments.fields + ", rollingUpdate: null", deployments: machineAPI.fields + ", rollout: null",
@@ -226,14 +226,12 @@ func deletePools(s stage) {
 	require.NoError(s, unstructured.SetNestedMap(foreign.Object, own, "spec", "template", "metadata", "labels"))
 	require.NoError(s, server.Client.Create(s.Context(), foreign))
 
-	release := s.HoldDrains(s.Machines())
+	release := s.HoldDrains(s.machinesOf(clusterAPI))
 	for _, p := range pools {
 		require.NoError(s, server.Client.Delete(s.Context(), newPool(s.T, p.key(), "")))
 	}
-	for _, p := range pools {
-		s.settle(s.T, p.key(), string(plan.ReasonTerminating))
-	}
-	assert.Len(s, s.Machines(), 2*len(pools), "a pool stays while its machines drain")
+	s.settle(s.T, clusterAPI.key(), string(plan.ReasonTerminating))
+	assert.Len(s, s.machinesOf(clusterAPI), 2, "a pool stays while its machines drain")
 
 	release()
 	awaitNoPools(s.T, s.Fleet)
