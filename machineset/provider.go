@@ -96,6 +96,7 @@ type Placement struct {
 	Unstated []string
 	// FromFacts lists the values that the facts state and the pool does not, such as the
 	// cluster's security groups. A plan writes them, and keeps the live value if the fact goes missing.
+	// A path that ends in brackets is one entry among others, as tags[team] or tags[2] is.
 	FromFacts []string
 	// Cleared lists the paths that ProviderSpec leaves out because the pool says
 	// "off" or "none". A plan removes them from a live set, whoever wrote them.

@@ -6,6 +6,7 @@
 package merge
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/poolwright/poolwright/internal/jsonpath"
@@ -42,7 +43,7 @@ func (m merger) addFields(f Fields, key string, value any) {
 		}
 	case []any:
 		for i, name := range m.itemKeys(key, v) {
-			if name != "" {
+			if name != "" && v[i] != nil {
 				m.inItem().addFields(f.child(name), "", v[i])
 			}
 		}
@@ -123,4 +124,28 @@ func (f Fields) child(name string) Fields {
 		f[name] = Fields{}
 	}
 	return f[name]
+}
+
+// IsEntry says that a path ends at one item of a list or one entry of a map, as tags[2] and tags[team] do.
+func IsEntry(path string) bool { return strings.HasSuffix(path, "]") }
+
+// Disown takes an entry out of a wanted object, in place, so that [Rules.FieldsOf] does not
+// claim it. A list keeps a nil there. A map's key is taken as it is, whatever its characters.
+func Disown(want map[string]any, entry string) {
+	for i, char := range entry {
+		if char != '[' {
+			continue
+		}
+		key := strings.TrimSuffix(entry[i+1:], "]")
+		switch container := jsonpath.Parse(entry[:i]).Get(want).(type) {
+		case map[string]any:
+			delete(container, key)
+			return
+		case []any:
+			if index, err := strconv.Atoi(key); err == nil && index >= 0 && index < len(container) {
+				container[index] = nil
+				return
+			}
+		}
+	}
 }

@@ -82,7 +82,8 @@ func (m merger) displace(key, name string, live, want, merged map[string]any) {
 		others = m.Displaces[name]
 	}
 	for _, other := range others {
-		if _, wanted := want[other]; !wanted && !m.isFreeForm(key) {
+		// A lost fact's companion goes too: it has nothing to write in its place.
+		if Plain(want[other]) == nil && !m.isFreeForm(key) {
 			delete(merged, other)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+
+	"github.com/poolwright/poolwright/internal/check"
 )
 
 // Or returns the value that the pool or its facts state. If that is the zero
@@ -20,6 +22,8 @@ func Or[T comparable](b *Builder, path string, stated, byDefault T) T {
 func (b *Builder) Fact(path, stated, byDefault string) string {
 	if stated == "" {
 		b.Defaulted(path)
+	} else {
+		b.FromFacts(path)
 	}
 	return Or(b, path, stated, byDefault)
 }
@@ -62,6 +66,15 @@ func (b *Builder) UnstatedItems(path string, defaults, stated int) {
 
 // FromFacts notes paths in every provider spec that follow from an optional fact, and not from the pool.
 func (b *Builder) FromFacts(paths ...string) { b.fromFacts = appendNew(b.fromFacts, paths) }
+
+// EntriesFromFacts notes the entries of the map at path that the facts give and the pool does not.
+func (b *Builder) EntriesFromFacts(path string, inFacts, inPool map[string]string) {
+	for _, key := range check.SortedKeys(inFacts) {
+		if _, stated := inPool[key]; !stated {
+			b.FromFacts(path + "[" + key + "]")
+		}
+	}
+}
 
 // Cleared notes paths that every provider spec leaves out because the pool says "off" or "none".
 func (b *Builder) Cleared(paths ...string) { b.cleared = appendNew(b.cleared, paths) }

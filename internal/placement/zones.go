@@ -33,6 +33,15 @@ func (b *Builder) Offering(zones []string, named bool, instanceType string, offe
 	return kept
 }
 
+// NoZones reports that neither the pool nor the facts have a zone. A running pool gets
+// one without a name, which is restricted, so that a plan can still shrink its live sets.
+func (b *Builder) NoZones(problem *field.Error) []string {
+	if b.Restrict(problem) {
+		return []string{""}
+	}
+	return nil
+}
+
 // Known restricts the zones in the pool's field of this name that the cloud does
 // not have, if its zones are known.
 func (b *Builder) Known(name string, named, known []string) {

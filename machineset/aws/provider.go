@@ -153,7 +153,7 @@ func (b *builder) layout(sites []site) machineset.Layout {
 		b.noteMissingFacts(&layout.Placements[i], site)
 		if b.pool.Edge {
 			markAsEdge(&layout.Placements[i], site.zone)
-			layout.DefaultReplicas++
+			layout.DefaultReplicas = int32(max(len(sites), len(b.pool.Zones))) //nolint:gosec // Both are bounded. A zone that the facts have lost still counts.
 		}
 	}
 	return b.Complete(layout)
@@ -166,7 +166,10 @@ func (b *builder) noteMissingFacts(p *machineset.Placement, site site) {
 		p.Unstated = append(p.Unstated, "subnet")
 	}
 	if len(suitable) != 1 && (len(b.cluster.Subnets) > 0 || !b.cluster.PublicOnly) {
-		p.Defaulted = append(p.Defaulted, "subnet")
+		p.Defaulted = append(p.Defaulted, "subnet", "publicIp") // a subnet that stays keeps its kind of address
+	}
+	if len(b.pool.Subnets) == 0 && (len(suitable) > 0 || b.cluster.LegacyNames && b.cluster.PublicOnly) {
+		p.FromFacts = append(p.FromFacts, "subnet")
 	}
 	if site.hostID == "" && b.unlocatedHost != "" {
 		p.Defaulted, p.Restriction = append(p.Defaulted, "placement.host", "placement.tenancy"), b.unlocatedHost

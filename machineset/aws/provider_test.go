@@ -61,7 +61,7 @@ func TestDefaultZones(t *testing.T) {
 	t.Run("are the ordinary ones, sorted", func(t *testing.T) {
 		result := build(t, worker, provider(aws.Pool{}))
 		assert.Equal(t, []string{zoneA, zoneB, zoneC}, zonesOf(result))
-		assert.Equal(t, []string{"instanceType", "subnet"}, result.Sets[0].Defaulted)
+		assert.Equal(t, []string{"instanceType", "subnet", "publicIp"}, result.Sets[0].Defaulted)
 		assert.Empty(t, result.Scope.Zones)
 	})
 	t.Run("need a subnet", func(t *testing.T) {

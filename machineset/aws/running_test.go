@@ -42,7 +42,7 @@ func TestAChoiceAmongSubnetsIsADefault(t *testing.T) {
 	p := provider(aws.Pool{InstanceType: "m5.xlarge"})
 	p.Cluster.Subnets = []aws.Subnet{{ID: "a1", Zone: zoneA}, {ID: "a2", Zone: zoneA}, {ID: "b", Zone: zoneB}}
 	sets := build(t, worker, p).Sets
-	assert.Equal(t, []string{"subnet"}, sets[0].Defaulted)
+	assert.Equal(t, []string{"subnet", "publicIp"}, sets[0].Defaulted)
 	assert.Empty(t, sets[1].Defaulted)
 }
 

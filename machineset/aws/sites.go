@@ -17,6 +17,8 @@ import (
 // legacyZone has too few instance types for the installer to choose it unasked.
 const legacyZone = "us-east-1e"
 
+const noEdgeZones = "an edge pool needs zones, or a subnet in a known Local or Wavelength Zone"
+
 // A site is what differs between a pool's zones.
 type site struct {
 	zone         Zone
@@ -91,12 +93,14 @@ func (b *builder) zones() []string {
 	}
 	switch {
 	case len(zones) > 0:
+	case b.pool.Edge && b.Pool.Replicas == nil && b.Pool.Autoscaling == nil: // Its size is the number of its zones.
+		b.Errs.Required(b.Platform, "zones", noEdgeZones)
 	case b.pool.Edge:
-		b.Errs.Required(b.Platform, "zones", "an edge pool needs zones, or a subnet in a known Local or Wavelength Zone")
+		zones = b.NoZones(field.Required(b.Platform.Child("zones"), noEdgeZones))
 	case len(b.cluster.Subnets) > 0:
-		b.Errs.Required(check.Cluster, "subnets", "list a private subnet, or one with the ClusterNode role")
+		zones = b.NoZones(field.Required(check.Cluster.Child("subnets"), "list a private subnet, or one with the ClusterNode role"))
 	default:
-		b.Errs.Required(check.Cluster, "zones", "list the region's zones, or name zones in the pool")
+		zones = b.NoZones(field.Required(check.Cluster.Child("zones"), "list the region's zones, or name zones in the pool"))
 	}
 	slices.Sort(zones)
 	zones = slices.Compact(zones)

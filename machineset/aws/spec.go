@@ -94,6 +94,9 @@ func (b *builder) securityGroups() []machinev1beta1.AWSResourceReference {
 			groups = append(groups, reference("", nameFilter(b.cluster.InfraID+"-"+name)))
 		}
 		b.UnstatedItems("securityGroups", len(groups), len(b.pool.AdditionalSecurityGroupIDs))
+		if b.cluster.LegacyNames {
+			b.FromFacts("securityGroups")
+		}
 	}
 	for _, id := range slices.Sorted(slices.Values(b.pool.AdditionalSecurityGroupIDs)) {
 		groups = append(groups, reference(id, nil))
@@ -131,6 +134,9 @@ func (b *builder) tags() []machinev1beta1.TagSpecification {
 	tags = append(tags, machinev1beta1.TagSpecification{Name: b.clusterTag(), Value: "owned"})
 	b.UnstatedItems("tags", 1, len(user))
 	for _, key := range check.SortedKeys(user) {
+		if _, stated := b.pool.UserTags[key]; !stated {
+			b.FromFacts(fmt.Sprintf("tags[%d]", len(tags)))
+		}
 		tags = append(tags, machinev1beta1.TagSpecification{Name: key, Value: user[key]})
 	}
 	return tags

@@ -115,7 +115,7 @@ func (b *builder) zones() []string {
 		b.checkNamedZones(candidates)
 		candidates = named
 	} else if len(candidates) == 0 {
-		b.Errs.Required(check.Cluster, "zones", "list the region's zones, say that it is zoneless, or name zones in the pool")
+		return b.NoZones(field.Required(check.Cluster.Child("zones"), "list the region's zones, say that it is zoneless, or name zones in the pool"))
 	}
 	if len(b.Errs) > before {
 		return nil
@@ -157,6 +157,9 @@ func (b *builder) subnets() []string {
 // noteSubnets lets a running set keep a subnet that the facts have lost, or that depends on which other zones there are.
 func (b *builder) noteSubnets() {
 	tied := slices.ContainsFunc(b.cluster.Zones, func(zone Zone) bool { return len(zone.ComputeSubnets) > 0 })
+	if len(b.pool.Subnets) == 0 && (tied || len(b.resources.Subnets) > 0) {
+		b.FromFacts("subnet")
+	}
 	if tied || len(b.pool.Subnets) > 0 {
 		return
 	}

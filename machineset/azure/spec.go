@@ -109,6 +109,7 @@ func (b *builder) noteDefaults() {
 		b.Cleared("acceleratedNetworking")
 	}
 	b.noteSubnets()
+	b.EntriesFromFacts("tags", b.cluster.UserTags, b.pool.UserTags)
 }
 
 // poolField gives the field that a path in the provider spec came from.
@@ -171,9 +172,6 @@ func (b *builder) identity() string {
 	case chosen == nil && b.cluster.isStack():
 		return b.Choose("managedIdentity", "", b.resources.Identity, "")
 	case chosen == nil:
-		if b.cluster.ResourceGroup != "" {
-			b.FromFacts("managedIdentity") // Cluster API spells out its group.
-		}
 		return b.Choose("managedIdentity", "", b.resources.Identity, b.cluster.InfraID+"-identity")
 	default:
 		return cmp.Or(b.resources.Identity, b.cluster.InfraID+"-identity")

@@ -69,7 +69,7 @@ func (b *builder) validateCluster() {
 		configv1.AzurePublicCloud, configv1.AzureUSGovernmentCloud, configv1.AzureChinaCloud, configv1.AzureGermanCloud, configv1.AzureStackCloud)
 	check.OneOf(&b.Errs, check.Cluster, "outboundType", b.cluster.OutboundType, LoadBalancer, NATGatewaySingleZone, NATGatewayMultiZone, UserDefinedRouting)
 	if b.cluster.OutboundType == UserDefinedRouting && b.cluster.VirtualNetwork == "" {
-		b.Errs.Required(check.Cluster, "virtualNetwork", "UserDefinedRouting needs a virtual network of your own")
+		b.Restrict(field.Required(check.Cluster.Child("virtualNetwork"), "UserDefinedRouting needs a virtual network of your own"))
 	}
 	if b.cluster.Zoneless && len(b.cluster.Zones) > 0 {
 		b.Errs.Forbidden(check.Cluster, "zoneless", "the region's zones are listed; remove one of the two")

@@ -8,6 +8,7 @@ import (
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/machineset"
 )
 
 var awsCloud = cloud{
@@ -58,6 +59,14 @@ var awsCloud = cloud{
 	alsoInPool: map[string]string{"publicIp": "subnets", "securityGroups": "securityGroups"},
 	itemOrigin: awsItemOrigin,
 	complete:   completeAWS,
+	fromFacts:  dualStackPaths,
+}
+
+func dualStackPaths(_ *machineset.Set, machineSpec map[string]any) []string {
+	if machineSpec["privateDnsName"] == nil {
+		return nil
+	}
+	return []string{"assignPrimaryIPv6", "instanceMetadataOptions.httpProtocolIpv6", "privateDnsName"}
 }
 
 // awsVolumeKeys are the keys of a provider spec's volume that a template spells differently.

@@ -1,6 +1,8 @@
 package clusterapi
 
 import (
+	"slices"
+
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/machineset"
@@ -50,6 +52,15 @@ var azureCloud = cloud{
 	},
 	alsoInPool:   map[string]string{"applicationSecurityGroups": "applicationSecurityGroups", "securityGroup": "securityGroup"},
 	checkCluster: requireSubscription,
+	fromFacts:    identityInStatedGroup,
+}
+
+// identityInStatedGroup finds the default identity's ID, which spells out the cluster's resource group.
+func identityInStatedGroup(set *machineset.Set, _ map[string]any) []string {
+	if slices.Contains(set.Unstated, "managedIdentity") && slices.Contains(set.FromFacts, "resourceGroup") {
+		return []string{"userAssignedIdentities[0].providerID"}
+	}
+	return nil
 }
 
 func requireSubscription(b *builder, cluster machineset.Cluster) {

@@ -43,6 +43,9 @@ type cloud struct {
 	checkCluster func(*builder, machineset.Cluster)
 	// lackingFacts lists the paths in a machine spec that such facts would fill, if they are missing.
 	lackingFacts func(platform *configv1.PlatformStatus, providerSpec jsonpath.Raw, machineSpec map[string]any) []string
+	// fromFacts returns the template's paths that follow from a fact which the provider spec
+	// does not hold there. The set still has the provider spec's paths.
+	fromFacts func(set *machineset.Set, machineSpec map[string]any) []string
 	// complete adds what the installer sets and a conversion does not.
 	complete func(*builder, *machineapi.MachineSpec)
 	// secrets names the Secrets that a template refers to.

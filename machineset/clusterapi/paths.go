@@ -9,6 +9,7 @@ import (
 
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/internal/jsonpath"
+	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/internal/object"
 	"github.com/poolwright/poolwright/machineset"
 )
@@ -47,6 +48,10 @@ func (b *builder) translatePaths(set *machineset.Set, providerSpec []byte, spec 
 	if c.lackingFacts != nil {
 		defaulted = appendNew(defaulted, c.lackingFacts(b.cluster.Infrastructure.Status.PlatformStatus, source, spec.built)...)
 	}
+	fromFacts := inTemplate(set.FromFacts)
+	if c.fromFacts != nil {
+		fromFacts = appendNew(fromFacts, c.fromFacts(set, spec.built)...)
+	}
 	if b.pool.BootstrapConfigRef != nil {
 		delete(spec.customized, "bootstrap")
 	}
@@ -57,7 +62,7 @@ func (b *builder) translatePaths(set *machineset.Set, providerSpec []byte, spec 
 	isSet := func(path string) bool { return valueAt(spec.customized, path) != nil }
 	set.Unstated = slices.DeleteFunc(unstated, func(path string) bool { return !isSet(path) || isCustomized(path) })
 	set.Defaulted = slices.DeleteFunc(defaulted, isCustomized)
-	set.FromFacts = slices.DeleteFunc(inTemplate(set.FromFacts), func(path string) bool { return !isSet(path) || isCustomized(path) })
+	set.FromFacts = slices.DeleteFunc(fromFacts, func(path string) bool { return !isSet(path) && !merge.IsEntry(path) || isCustomized(path) })
 	set.Cleared = slices.DeleteFunc(inTemplate(set.Cleared), isSet)
 }
 

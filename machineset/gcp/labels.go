@@ -47,6 +47,22 @@ func (b *builder) labels() map[string]string {
 	return labels
 }
 
+// noteClusterMarks lets a running set keep a label or tag that the facts lose.
+func (b *builder) noteClusterMarks(disks int) {
+	for i := range b.cluster.UserTags {
+		b.FromFacts(fmt.Sprintf("resourceManagerTags[%d]", i))
+	}
+	for _, label := range b.cluster.UserLabels {
+		if slices.ContainsFunc(b.pool.UserLabels, func(own Label) bool { return own.Key == label.Key }) {
+			continue
+		}
+		b.FromFacts("labels[" + label.Key + "]")
+		for i := range disks {
+			b.FromFacts(fmt.Sprintf("disks[%d].labels[%s]", i, label.Key))
+		}
+	}
+}
+
 func (l Label) isReserved() bool {
 	return strings.HasPrefix(l.Key, "kubernetes-io") || strings.HasPrefix(l.Key, "openshift-io")
 }

@@ -1,7 +1,6 @@
 package gcp
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -45,6 +44,7 @@ func (b *builder) sharedSpec() *providerSpec {
 	if spec.TargetPools == nil {
 		b.Defaulted("targetPools")
 	}
+	b.noteClusterMarks(len(spec.Disks))
 	b.setSecureBoot(spec)
 	b.setProvisioningModel(spec)
 	return spec
@@ -89,10 +89,14 @@ func (b *builder) networkInterface() *machinev1beta1.GCPNetworkInterface {
 	if b.cluster.Network == "" {
 		b.Defaulted("networkInterfaces[0].projectID") // a network that stays keeps its project
 	}
+	subnet := b.pool.Subnet
+	if subnet == "" {
+		subnet = b.Fact("networkInterfaces[0].subnetwork", b.resources.Subnet, b.cluster.InfraID+"-"+b.Kind()+"-subnet")
+	}
 	return &machinev1beta1.GCPNetworkInterface{
-		ProjectID:  b.cluster.NetworkProjectID,
+		ProjectID:  b.Choose("networkInterfaces[0].projectID", "", b.cluster.NetworkProjectID, ""),
 		Network:    b.Fact("networkInterfaces[0].network", b.cluster.Network, b.cluster.installerNetwork()),
-		Subnetwork: b.Fact("networkInterfaces[0].subnetwork", cmp.Or(b.pool.Subnet, b.resources.Subnet), b.cluster.InfraID+"-"+b.Kind()+"-subnet"),
+		Subnetwork: subnet,
 	}
 }
 
@@ -117,6 +121,8 @@ func (b *builder) networkTags() []string {
 		for i, tag := range firewall {
 			b.Fact("tags["+strconv.Itoa(len(own)+i)+"]", "", tag)
 		}
+	} else if len(b.pool.Tags) == 0 {
+		b.FromFacts("tags")
 	}
 	return append(own, firewall...)
 }
@@ -131,6 +137,8 @@ func (b *builder) serviceAccount() machinev1beta1.GCPServiceAccount {
 		account.Scopes = []string{gce.CloudPlatformScope}
 		b.Unstated("serviceAccounts[0].scopes")
 		b.Defaulted("serviceAccounts[0].scopes")
+	} else {
+		b.FromFacts("serviceAccounts[0].scopes")
 	}
 	return account
 }

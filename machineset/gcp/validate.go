@@ -115,12 +115,12 @@ func (b *builder) validateNetwork() {
 	b.optional(check.Cluster, "network", network, nameSyntax)
 	b.optional(check.Cluster, "networkProjectID", b.cluster.NetworkProjectID, projectSyntax)
 	if b.cluster.NetworkProjectID != "" && network == "" {
-		b.Errs.Required(check.Cluster, "network", "name the shared VPC that is in project "+b.cluster.NetworkProjectID)
+		b.Restrict(field.Required(check.Cluster.Child("network"), "name the shared VPC that is in project "+b.cluster.NetworkProjectID))
 	}
 	b.optional(b.resourcesPath(), "subnet", b.resources.Subnet, nameSyntax)
 	b.optional(b.Platform, "subnet", b.pool.Subnet, nameSyntax)
 	if network != "" && network != b.cluster.installerNetwork() && cmp.Or(b.pool.Subnet, b.resources.Subnet) == "" {
-		b.Errs.Required(b.resourcesPath(), "subnet", "name the subnet of network "+network+" that these machines use")
+		b.Restrict(field.Required(b.resourcesPath().Child("subnet"), "name the subnet of network "+network+" that these machines use"))
 	}
 	before := len(b.Errs)
 	b.validateNetworkTags(b.resourcesPath(), b.resources.Tags)

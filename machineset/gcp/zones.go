@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/poolwright/poolwright/internal/check"
 	"github.com/poolwright/poolwright/internal/gce"
 	"github.com/poolwright/poolwright/internal/placement"
@@ -76,8 +78,7 @@ func (c Cluster) zoneNames() []string {
 func (b *builder) defaultZones() []string {
 	ordinary := slices.DeleteFunc(b.cluster.zoneNames(), func(zone string) bool { return strings.HasPrefix(nameSuffix(zone), "ai") })
 	if len(ordinary) == 0 {
-		b.Errs.Required(check.Cluster, "zones", "list the region's zones, or name zones in the pool")
-		return nil
+		return b.NoZones(field.Required(check.Cluster.Child("zones"), "list the region's zones, or name zones in the pool"))
 	}
 	up := slices.DeleteFunc(slices.Clone(ordinary), func(zone string) bool { return slices.Contains(b.cluster.UnavailableZones, zone) })
 	if len(up) == 0 {

@@ -20,7 +20,10 @@ func (b *builder) zones() []string {
 		zones, parent = b.cluster.Zones, check.Cluster
 	}
 	if len(zones) == 0 {
-		b.Errs.Required(check.Cluster, "zones", "give the region's zones, or name the pool's")
+		if zones = b.NoZones(field.Required(check.Cluster.Child("zones"), "give the region's zones, or name the pool's")); len(b.Errs) == 0 {
+			return zones
+		}
+		return nil
 	}
 	b.Errs.Distinct(parent, "zones", zones, machineset.MaxFailureDomains)
 	if len(b.Errs) > before || b.cluster.Region == "" {
@@ -58,6 +61,7 @@ func (b *builder) subnet(zone string, placed *machineset.Placement) string {
 		}
 	}
 	if len(inZone) == 1 {
+		placed.FromFacts = append(placed.FromFacts, subnetPath)
 		return inZone[0]
 	}
 	placed.Defaulted = append(placed.Defaulted, subnetPath)

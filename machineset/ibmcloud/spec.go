@@ -45,6 +45,7 @@ func defaultSubnet(infraID, role, zone string) string {
 
 func (b *builder) securityGroups() []string {
 	if len(b.resources.SecurityGroups) > 0 {
+		b.FromFacts(groupsPath)
 		return b.resources.SecurityGroups
 	}
 	b.Unstated(groupsPath)

@@ -64,8 +64,13 @@ func (b *builder) noteDefaults() {
 	if _, stated := b.pool.ServerMetadata[nameKey]; !stated {
 		b.Unstated("serverMetadata." + nameKey)
 	}
-	if !b.cluster.ConfigDrive {
+	if b.cluster.ConfigDrive {
+		b.FromFacts("configDrive")
+	} else {
 		b.Unstated("configDrive")
+	}
+	if b.cluster.Trunk {
+		b.FromFacts("trunk")
 	}
 	switch group := b.pool.ServerGroup; {
 	case group == nil && b.pool.ServerGroupPolicy == "":

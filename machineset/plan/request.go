@@ -41,7 +41,7 @@ func (p *pool) askFor(d domain) specRequest {
 	}
 	ask.built = ask.withImageOnLiveVolume(d)
 	ask.want = ask.marked(d)
-	ask.record = specRecord{MachineSpec: ask.Merge.FieldsOf(ask.want), OSStream: p.result.Pool.OSStream}
+	ask.record = specRecord{MachineSpec: ask.claims(d), OSStream: p.result.Pool.OSStream}
 	ask.record.noteFacts(d)
 	ask.record.Digest, ask.record.ImageDigest = ask.digests()
 
@@ -87,7 +87,7 @@ func (ask specRequest) marked(d domain, except ...string) map[string]any {
 			lasting[lost] = true
 		}
 		for _, path := range d.want.Unstated {
-			lasting[path] = lasting[path] || isWithin(path, lost)
+			lasting[path] = lasting[path] || isWithin(path, lost) || isWithin(lost, path)
 		}
 	}
 	delete(lasting, userDataField)

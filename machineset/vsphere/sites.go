@@ -35,7 +35,7 @@ func (b *builder) sites() []site {
 	if len(known) == 0 {
 		missing := field.Required(check.Cluster.Child("failureDomains"), "give those of the cluster's Infrastructure object, as LearnCluster does")
 		if len(wanted) == 0 {
-			b.Errs = append(b.Errs, missing)
+			wanted = b.NoZones(missing)
 		} else {
 			b.Restrict(missing)
 		}

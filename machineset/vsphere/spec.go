@@ -55,13 +55,24 @@ func (b *builder) at(spec providerSpec, site site, placed *machineset.Placement)
 	spec.Template = b.image.Name
 	if spec.Template == "" {
 		spec.Template = placement.PreferStated(placed, "template", domain.Topology.Template, domain.Observed.Template, defaultTemplate(infraID, domain))
+		if domain.Topology.Template != "" {
+			placed.FromFacts = append(placed.FromFacts, "template")
+		}
 	}
 
 	workspace := domain.workspace(infraID)
 	workspace.Folder = placement.PreferStated(placed, "workspace.folder", domain.Topology.Folder, domain.Observed.Folder,
 		vcenter.Root(workspace.Datacenter, vcenter.VMs)+"/"+infraID)
-	if b.pool.ResourcePool != "" {
+	if domain.Topology.Folder != "" {
+		placed.FromFacts = append(placed.FromFacts, "workspace.folder")
+	}
+	switch {
+	case b.pool.ResourcePool != "":
 		workspace.ResourcePool = vcenter.Clean(b.pool.ResourcePool)
+	case domain.Topology.ResourcePool != "":
+		placed.FromFacts = append(placed.FromFacts, "workspace.resourcePool")
+	default:
+		placed.Unstated = append(placed.Unstated, "workspace.resourcePool")
 	}
 	spec.Workspace = &workspace
 
@@ -80,6 +91,8 @@ func (b *builder) at(spec providerSpec, site site, placed *machineset.Placement)
 			device.NetworkName = networks[i]
 			if len(domain.Topology.Networks) == 0 {
 				placed.Defaulted = append(placed.Defaulted, devicePath(i, "networkName"))
+			} else {
+				placed.FromFacts = append(placed.FromFacts, devicePath(i, "networkName"))
 			}
 		}
 		spec.Network.Devices[i] = device
