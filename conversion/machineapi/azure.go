@@ -1,6 +1,7 @@
 package machineapi
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -50,6 +51,7 @@ var azureBootStorage = enum[machinev1beta1.AzureBootDiagnosticsStorageAccountTyp
 type azureCluster struct{ location, vnet, loadBalancer string }
 
 func (c *converter) noteAzureDifferences(spec MachineSpec, path *field.Path) {
+	c.settleAzureNetwork(spec.Azure, path)
 	c.noteAzureCluster(path)
 	c.noteAzureClusterTags(spec.Azure.AdditionalTags, path.Child("additionalTags"), "")
 }
@@ -63,6 +65,25 @@ func (c *converter) noteAzureClusterTags(tags map[string]string, path *field.Pat
 		return slices.ContainsFunc(sortedKeys(tags), func(own string) bool { return strings.EqualFold(own, key) })
 	}
 	c.noteClusterTags(keys, has, path, message)
+}
+
+// settleAzureNetwork holds Machine API's rule that a subnet and its network are named together or not
+// at all. A subnet that the installer made is in the installer's network.
+func (c *converter) settleAzureNetwork(spec *capz.AzureMachineSpec, path *field.Path) {
+	subnet, installers := spec.SubnetName, c.infraID+"-vnet" //nolint:staticcheck // Older templates have only this field.
+	if len(spec.NetworkInterfaces) > 0 {
+		subnet = cmp.Or(spec.NetworkInterfaces[0].SubnetName, subnet)
+	}
+	switch vnet := c.azureCluster.vnet; {
+	case subnet == "" && strings.EqualFold(vnet, installers):
+		c.azureCluster.vnet = "" // The webhook fills in both.
+	case subnet == "" && vnet != "":
+		c.lose(path, "Machine API refuses a virtual network without a subnet; name the subnet in the template's first network interface")
+	case vnet == "" && strings.HasPrefix(subnet, c.infraID+"-worker-subnet"):
+		c.azureCluster.vnet = installers
+	case vnet == "" && subnet != "":
+		c.lose(path, "Machine API refuses subnet "+subnet+" without its virtual network; give the AzureCluster's as AzureVirtualNetwork")
+	}
 }
 
 // noteAzureCluster reports what a provider spec lacks because the caller did not say it.

@@ -70,10 +70,10 @@ func TestWhatTheCallerSaysOfTheAzureCluster(t *testing.T) {
 		{"its own values pass", own, ``, ``},
 		{"others are refused", `location: westus, vnet: demo-vnet`, ``, `!location !publicLoadBalancer !vnet`},
 	})
-	told.toMachineAPI(t, []row{{"they are written", ``, `location: eastus, vnet: own, publicLoadBalancer: egress`, ``}})
+	told.toMachineAPI(t, []row{{"they are written", `networkInterfaces: [{subnetName: s, acceleratedNetworking: true}]`, `location: eastus, vnet: own, publicLoadBalancer: egress`, ``}})
 
 	t.Run("what is not said is noted", func(t *testing.T) {
-		set, template := azure.native(t, "", "")
+		set, template := azure.native(t, "networkInterfaces: [{subnetName: s, acceleratedNetworking: true}]", "")
 		cluster := azure.cluster
 		cluster.AzureVirtualNetwork = "own"
 		_, losses, err := machineapi.ToMachineAPI(set, template, cluster, machineapi.Options{})
@@ -88,6 +88,36 @@ func TestWhatTheCallerSaysOfTheAzureCluster(t *testing.T) {
 			requireSameJSON(t, set, told.back(t, azure.forward(t, set, lossy), lossy))
 		}
 	})
+}
+
+func TestAzureSubnetAndNetworkGoTogether(t *testing.T) {
+	for name, c := range map[string]struct {
+		subnet, given, want string
+		refused             bool
+	}{
+		"the installer's subnet":             {subnet: "demo-worker-subnet", want: `"vnet":"demo-vnet"`},
+		"a subnet in a given network":        {subnet: "s", given: "own", want: `"vnet":"own"`},
+		"a subnet in an unknown network":     {subnet: "s", refused: true},
+		"an own network and no subnet":       {given: "own", refused: true},
+		"both left to Machine API's webhook": {given: "demo-vnet"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			set, template := azure.native(t, `networkInterfaces: [{subnetName: "`+c.subnet+`"}]`, "")
+			cluster := azure.cluster
+			cluster.AzureVirtualNetwork = c.given
+			converted, _, err := machineapi.ToMachineAPI(set, template, cluster, machineapi.Options{})
+			if c.refused {
+				require.ErrorIs(t, err, machineapi.ErrLoss)
+				return
+			}
+			require.NoError(t, err)
+			if spec := string(converted.Spec.Template.Spec.ProviderSpec.Value.Raw); c.want == "" {
+				assert.NotContains(t, spec, "vnet")
+			} else {
+				assert.Contains(t, spec, c.want)
+			}
+		})
+	}
 }
 
 func TestAzureBadValues(t *testing.T) {
