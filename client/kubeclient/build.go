@@ -65,7 +65,7 @@ func (s Snapshot) Build(spec platform.Spec, options clusterapi.Options) (Built, 
 	}
 	own := s.objectsOf(spec.Name, cmp.Or(options.ClusterName, s.InfraID))
 	options.Running = options.Running || len(own) > 0
-	result, err := clusterapi.Build(spec.Pool, provider, options)
+	result, err := clusterapi.Build(spec.Pool, withLearnedDefaults{provider, learned.Cluster}, options)
 	if err != nil {
 		return Built{}, errors.Join(err, noImage)
 	}
