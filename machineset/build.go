@@ -89,7 +89,7 @@ func Build(pool Pool, provider Provider, options Options) (Result, error) {
 	result := newResult(pool, layout)
 	if request.Pool.Role == "" {
 		for i := range result.Sets {
-			result.Sets[i].UnstatedInSet = slices.Clone(roleLabelPaths)
+			result.Sets[i].UnstatedInSet = append(result.Sets[i].UnstatedInSet, roleLabelPaths...)
 		}
 	}
 	return result, nil
@@ -135,6 +135,8 @@ func newResult(pool Pool, layout Layout) Result {
 			Unstated:      slices.Clone(placement.Unstated),
 			FromFacts:     slices.Clone(placement.FromFacts),
 			Cleared:       slices.Clone(placement.Cleared),
+			UnstatedInSet: slices.Clone(placement.UnstatedInSet),
+			SharesSite:    placement.SharesSite,
 			Restriction:   placement.Restriction,
 		}
 		var most int32

@@ -74,6 +74,8 @@ type Set struct {
 	Defaulted, Unstated, FromFacts, Cleared []string
 	// UnstatedInSet is Unstated for the rest of Object, such as the labels of a role that the pool left open.
 	UnstatedInSet []string
+	// SharesSite is that of [Placement].
+	SharesSite bool
 	// Restriction says why the facts allow no new machines in this set. A plan
 	// neither creates nor grows it. See [Options.Running].
 	Restriction string

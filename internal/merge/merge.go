@@ -61,7 +61,7 @@ func (m merger) object(key string, live, want map[string]any, wrote Fields) map[
 		}
 	}
 	for name, wanted := range want {
-		if _, isDefault := wanted.(Default); isDefault && live[name] == nil && m.isSpelledOtherwise(key, name, merged, want) {
+		if d, isDefault := wanted.(Default); isDefault && (d.Value == nil || live[name] == nil && m.isSpelledOtherwise(key, name, merged, want)) {
 			continue
 		}
 		if value := m.value(name, live[name], wanted, wrote.claim(name)); value != nil {

@@ -73,6 +73,10 @@ func (p *sizedPool) holdDeployment(d *sizedDomain) {
 	default:
 		return
 	}
+	if d.template == nil {
+		p.notes.add(Held, ReasonTemplateLost, d.live.templateID(),
+			"the template is gone and the pool has changed since, so the set can make no machine until that change goes ahead or is undone")
+	}
 	d.held, d.specifiedDomain = true, d.withLiveSpec()
 }
 

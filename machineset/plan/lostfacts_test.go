@@ -85,7 +85,7 @@ func (p *runningPool) specs() string {
 func (p *runningPool) replicas() (sizes []int64) {
 	for _, obj := range p.Objects() {
 		if isSet(obj) {
-			sizes = append(sizes, get(obj, "spec.replicas").(int64))
+			sizes = append(sizes, get(obj, "spec replicas").(int64))
 		}
 	}
 	return sizes
@@ -180,4 +180,12 @@ func TestAnEdgePoolKeepsItsDefaultSizeWhenTheFactsLoseAZone(t *testing.T) {
 	provider.Cluster.Zones = provider.Cluster.Zones[:4]
 	p.settle(provider)
 	assert.Equal(t, []int64{1, 1}, p.replicas())
+}
+
+func TestAHeldEditTellsThatItsDeploymentHasNoTemplate(t *testing.T) {
+	w := newWorld(t, clouds[0], apis[len(apis)-1]).start()
+	w.instanceType, w.options.HoldReplacements = w.cloud.types[1], true
+	changes, err := plan.Diff(w.want(), w.all(isSet), w.options)
+	require.NoError(t, err)
+	assert.True(t, slices.ContainsFunc(changes.Notes, func(note plan.Note) bool { return note.Reason == plan.ReasonTemplateLost && note.Outcome == plan.Held }))
 }

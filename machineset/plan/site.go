@@ -44,7 +44,7 @@ func (m *matcher) isAt(d *domain, set *item) bool {
 		place, hasSubnet := meaning.Subnet.Find(spec)
 		return spec != nil && live.Rest == want.Rest &&
 			(hasSubnet && canonical.Digest(place.Get(spec)) == canonical.Digest(place.Get(built)) || !hasSubnet && len(m.sets) == 1)
-	case slices.ContainsFunc(m.sets, func(other *builtSet) bool {
+	case d.want.SharesSite || slices.ContainsFunc(m.sets, func(other *builtSet) bool {
 		return other.set != d.want.set && withoutSubnet(other.site()) == withoutSubnet(want)
 	}):
 		return live == want

@@ -338,3 +338,35 @@ func TestARolloutBringsMachinesToTheNewSize(t *testing.T) {
 		}
 	})
 }
+
+func TestAVSphereSetInAnotherDomainAtTheSameSiteIsNotAdopted(t *testing.T) {
+	provider := machinesettest.VSphere()
+	domains := provider.Cluster.FailureDomains
+	domains[1].Topology = domains[0].Topology
+	domains[1].Topology.Networks = []string{"storage"}
+	provider.Pool.Zones = []string{"east-2"}
+	f := installedBy(t, provider)
+
+	provider.Pool.Zones = []string{"east-1"}
+	f.settle(provider)
+	assert.Equal(t, []string{`"storage"`}, f.at(".network.devices[0].networkName"))
+	assert.Equal(t, []string{""}, f.annotated(plan.OwnerAnnotation))
+
+	provider.Pool.Zones = []string{"east-2"}
+	f.settle(provider)
+	assert.Equal(t, []string{"east-2"}, f.annotated(machineset.FailureDomainAnnotation))
+}
+
+func TestStaticHostsDoNotEmptyLiveVSphereSets(t *testing.T) {
+	provider := machinesettest.VSphere()
+	provider.Cluster.Hosts = []vsphere.Host{{Role: vsphere.ComputeHost, NetworkDevice: vsphere.HostAddresses{IPAddrs: []string{"192.0.2.10/24"}}}}
+	p := &runningPool{T: t, pool: machinesettest.Pool()}
+	p.settle(provider)
+	p.pool.Replicas = new(int32(0))
+	assert.True(t, p.settle(provider).Done())
+	assert.Equal(t, []int64{1, 1, 1}, p.replicas())
+
+	provider.Cluster.Hosts = nil
+	p.settle(provider)
+	assert.Equal(t, []int64{0, 0, 0}, p.replicas())
+}

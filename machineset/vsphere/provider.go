@@ -126,6 +126,11 @@ func (b *builder) layout(spec providerSpec, sites []site) machineset.Layout {
 		placed.ProviderSpec = b.Encode(b.at(spec, site, placed))
 		if site.domain != nil {
 			placed.CloudLabels = b.CloudLabels(site.domain.Region, site.domain.Zone, "", "")
+			placed.SharesSite = b.cluster.sharesSite(site.domain)
+		}
+		// An install-config counts its hosts, which are single Machines, and says nothing of the sets' size.
+		if site.host != nil && b.Pool.Replicas != nil && *b.Pool.Replicas == 0 {
+			placed.UnstatedInSet = []string{"spec.replicas"}
 		}
 	}
 	return b.Complete(layout)

@@ -2,12 +2,14 @@ package vsphere
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
 
 	"github.com/poolwright/poolwright/internal/check"
+	"github.com/poolwright/poolwright/internal/vcenter"
 	"github.com/poolwright/poolwright/machineset"
 )
 
@@ -70,6 +72,15 @@ func (b *builder) siteNamed(name string) site {
 
 func (c Cluster) indexOf(name string) int {
 	return slices.IndexFunc(c.FailureDomains, func(domain FailureDomain) bool { return domain.Name == name })
+}
+
+// sharesSite says that a set's site alone cannot tell a domain from another.
+func (c Cluster) sharesSite(domain *FailureDomain) bool {
+	return slices.ContainsFunc(c.FailureDomains, func(other FailureDomain) bool {
+		// The datastores' names are compared first, since that needs no memory.
+		return other.Name != domain.Name && path.Base(other.Topology.Datastore) == path.Base(domain.Topology.Datastore) &&
+			vcenter.SiteOf(new(other.workspace(c.InfraID))) == vcenter.SiteOf(new(domain.workspace(c.InfraID)))
+	})
 }
 
 // controlPlaneSites has an entry per machine: the pool's zones in turn, unless its host says otherwise.
