@@ -29,7 +29,7 @@ func (p *Pool) inheritFields(own, defaults reflect.Value, ownPath, defaultsPath 
 		case isEmpty(mine):
 			mine.Set(theirs)
 			p.origins = append(p.origins, origin{ownPath.Child(key).String(), defaultsPath.Child(key).String()})
-		case slices.Contains(mergedByField, key):
+		case slices.Contains(mergedByField, key) && mine.Kind() != reflect.String: // IBM Cloud's key is one value
 			p.inheritFields(reflect.Indirect(mine), reflect.Indirect(theirs), ownPath.Child(key), defaultsPath.Child(key))
 		}
 	}

@@ -90,6 +90,14 @@ func TestIBMCloudsDefaultHostsFollowTheirZones(t *testing.T) {
 	assert.Equal(t, ibmcloud.BootVolume{Profile: "sdp", SizeGiB: 200}, pool.BootVolume)
 }
 
+func TestAnIBMCloudPoolsKeyWinsOverTheDefault(t *testing.T) {
+	const key = "crn:v1:bluemix:public:kms:eu-de:a/1:2:key:"
+	config, _, err := buildWorkers(`{platform: {ibmcloud: {region: eu-de, defaultMachinePlatform: {zones: [eu-de-1], bootVolume: {encryptionKey: "` + key + `default"}}}},
+		compute: [{name: worker, platform: {ibmcloud: {bootVolume: {encryptionKey: "` + key + `own"}}}}]}`)
+	require.NoError(t, err)
+	assert.Equal(t, key+"own", config.Compute()[0].IBMCloud.BootVolume.EncryptionKey)
+}
+
 func TestMachineAPIOnlyPlatformsPointAtTheFile(t *testing.T) {
 	const vsphere, custom = "platform.vsphere.", "featureSet: CustomNoUpgrade"
 	oneDomain := func(domain, more string) string {
