@@ -53,6 +53,6 @@ func TestNoMethodPanicsOnEmptyValues(t *testing.T) {
 		&installconfig.Config{}, (*installconfig.Config)(nil), installconfig.Pool{},
 		plan.Plan{}, plan.Write{}, plan.PoolStatus{}, plan.Failure{},
 		quota.Budget{}, quota.Name(""),
-		&machinesettest.Cluster{}, machinesettest.Conformance{},
+		&machinesettest.Cluster{}, (*machinesettest.Cluster)(nil), machinesettest.Conformance{},
 	)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/poolwright/poolwright/machineset/aws"
 	"github.com/poolwright/poolwright/machineset/azure"
 	"github.com/poolwright/poolwright/machineset/clusterapi"
+	"github.com/poolwright/poolwright/machineset/gcp"
 	"github.com/poolwright/poolwright/machineset/openstack"
 )
 
@@ -20,7 +21,7 @@ func TestZeroValuesAndNilAreErrors(t *testing.T) {
 				_, err := clusterapi.Build(pool, provider, options)
 				assert.ErrorIs(t, err, machineset.ErrNoProvider)
 			}
-			for _, provider := range []machineset.Provider{aws.Provider{}, azure.Provider{}, &openstack.Provider{}} {
+			for _, provider := range []machineset.Provider{aws.Provider{}, azure.Provider{}, &openstack.Provider{}, gcp.Provider{}} {
 				assert.Contains(t, refused(t, pool, provider, options), "cluster.infraID")
 			}
 		}
