@@ -1,5 +1,5 @@
-// Package zerotest checks the promise that nothing panics, by calling functions
-// and methods with every combination of empty arguments.
+// Package zerotest checks the promise that nothing panics, with every combination
+// of empty arguments, and with documents in which one field is empty or extreme.
 package zerotest
 
 import (
