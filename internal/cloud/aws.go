@@ -52,6 +52,7 @@ var awsMerge = merge.Rules{
 	Subjects:   []string{"name", "deviceName", "id", "filters"},
 	Implied:    map[string]string{"deviceName": "/dev/xvda"}, // a CoreOS AMI's root
 	Whole:      []string{"filters"},
+	AnyOrder:   []string{"blockDevices"},
 	Conflicts:  awsConflicts,
 	Displaces: map[string][]string{
 		"id":         {"arn", "filters"},

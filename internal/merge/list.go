@@ -96,6 +96,9 @@ func (m merger) itemizedList(key string, live, want []any, last claim) []any {
 			items = slices.Insert(items, min(j, len(items)), listItem{value, nil, j})
 		}
 	}
+	if slices.Contains(m.AnyOrder, key) && !slices.ContainsFunc(items, func(item listItem) bool { return item.live < 0 }) {
+		slices.SortFunc(items, func(a, b listItem) int { return a.live - b.live })
+	}
 	if slot, ok := m.Slots[key]; ok {
 		renumber(items, slot)
 	}

@@ -24,6 +24,8 @@ type Rules struct {
 	Whole []string
 	// Interfaces holds the lists whose first item is the machine's primary network interface.
 	Interfaces []string
+	// AnyOrder holds the lists whose order means nothing, so that the live one stays.
+	AnyOrder []string
 	// Slots has, for a list, the number in which its items must differ.
 	Slots map[string]string
 	// Switches holds the objects that turn something on by being there, even with only defaults in them.

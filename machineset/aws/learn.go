@@ -52,6 +52,10 @@ func Learn(sets []machinev1beta1.MachineSet) (Learned, error) {
 	provider.Pool.Edge = zoneOf(live.Model).IsEdge()
 	if provider.Pool.Edge {
 		forgetEdgeMarks(&live.Pool)
+		// Edge zones offer different types. With none named, each set keeps its own.
+		if slices.ContainsFunc(live.Members, func(set liveSet) bool { return set.Spec.InstanceType != provider.Pool.InstanceType }) {
+			provider.Pool.InstanceType = ""
+		}
 	}
 	// The first zones get the spare machines, so the fullest go first.
 	slices.SortStableFunc(live.Members, func(a, b liveSet) int { return int(b.Replicas) - int(a.Replicas) })

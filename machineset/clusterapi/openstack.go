@@ -29,6 +29,7 @@ var openStackCloud = cloud{
 		"serverGroupName":       {"serverGroup"},
 	},
 	movedItem: serverMetadataPath,
+	fillers:   []filler{{"identityRef.type", ""}},
 	origins: map[string]origin{
 		"cloudsSecret":    {check.Cluster, "credentialsSecret"},
 		"image":           {check.Image, ""},

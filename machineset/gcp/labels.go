@@ -47,8 +47,14 @@ func (b *builder) labels() map[string]string {
 	return labels
 }
 
-// noteClusterMarks lets a running set keep a label or tag that the facts lose.
-func (b *builder) noteClusterMarks(disks int) {
+// noteLabels lets a running set keep a label or tag that the facts lose. The disks' copies
+// of the pool's labels are defaults, since many sets label only their instances.
+func (b *builder) noteLabels(disks int) {
+	for _, label := range b.pool.UserLabels {
+		for i := range disks {
+			b.Unstated(fmt.Sprintf("disks[%d].labels[%s]", i, label.Key))
+		}
+	}
 	for i := range b.cluster.UserTags {
 		b.FromFacts(fmt.Sprintf("resourceManagerTags[%d]", i))
 	}

@@ -44,7 +44,7 @@ func (b *builder) sharedSpec() *providerSpec {
 	if spec.TargetPools == nil {
 		b.Defaulted("targetPools")
 	}
-	b.noteClusterMarks(len(spec.Disks))
+	b.noteLabels(len(spec.Disks))
 	b.setSecureBoot(spec)
 	b.setProvisioningModel(spec)
 	return spec

@@ -118,9 +118,13 @@ func (b *builder) layout(sites []site) machineset.Layout {
 			Defaulted:     site.unsettled,
 			InstanceType:  size,
 			DiskGiB:       spec.SystemDiskSize.Value() >> 30,
+			CloudLabels:   b.CloudLabels("", "", "", ""),
 		}
 		if site.name != "" {
 			spec.FailureDomain, placed.NameSuffix = &machinev1.NutanixFailureDomainReference{Name: site.name}, strconv.Itoa(i)
+			if len(site.subnets) > 0 {
+				placed.FromFacts = []string{"cluster", "subnets"}
+			}
 		}
 		placed.ProviderSpec = b.Encode(&spec)
 		layout.Placements[i] = placed

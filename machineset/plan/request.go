@@ -29,6 +29,8 @@ type specRequest struct {
 	released []string
 	// keptImage is the live image, if that is left to whoever updates it.
 	keptImage any
+	// keepsNoImage says the same of a template that names none, and has its provider look one up.
+	keepsNoImage bool
 }
 
 func (p *pool) askFor(d domain) specRequest {
@@ -49,6 +51,8 @@ func (p *pool) askFor(d domain) specRequest {
 	newImage := newArchitecture || d.live != nil && d.osStream() != p.result.Pool.OSStream
 	if p.options.KeepImage && !newImage && d.live != nil {
 		ask.keptImage = ask.liveImage()
+		_, named := ask.Image.Find(ask.Canonical.Trim(ask.live))
+		ask.keepsNoImage = d.template != nil && !named
 		// Whatever the built image does meanwhile, the record has no reason to change.
 		ask.record.ImageDigest = d.record.ImageDigest
 	}
@@ -160,8 +164,11 @@ func (ask specRequest) toRelease(d domain, newArchitecture, newImage bool) []str
 // mergeInto returns a copy of the live spec with what the pool asks for.
 func (ask specRequest) mergeInto(d domain) map[string]any {
 	want := ask.want
-	if len(ask.released) > 0 {
+	if len(ask.released) > 0 || ask.keepsNoImage {
 		want = ask.marked(d, ask.released...)
+	}
+	if place, found := ask.Image.Find(ask.built); found && ask.keepsNoImage {
+		place.Set(want, merge.Default{Lasting: true})
 	}
 	merged := runtime.DeepCopyJSON(ask.Merge.Object(ask.live, want, d.record.MachineSpec))
 	for _, path := range slices.Concat(d.want.Cleared, ask.released) {

@@ -370,3 +370,11 @@ func TestStaticHostsDoNotEmptyLiveVSphereSets(t *testing.T) {
 	p.settle(provider)
 	assert.Equal(t, []int64{0, 0, 0}, p.replicas())
 }
+
+func TestAnEmptySetOnEveryPlatformCanWakeForAWorkersPod(t *testing.T) {
+	for _, provider := range []machineset.Provider{machinesettest.VSphere(), machinesettest.Nutanix(), machinesettest.IBMCloud()} {
+		result, err := machineset.Build(machineset.Pool{Name: "worker", Autoscaling: &machineset.Autoscaling{Max: 3}}, provider, machineset.Options{})
+		require.NoError(t, err)
+		assert.Contains(t, result.Sets[0].Object.GetAnnotations()[names.CapacityLabels], names.WorkerRoleLabel)
+	}
+}

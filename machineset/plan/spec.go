@@ -135,7 +135,7 @@ func (s *specifier) noteKept(d domain, ask specRequest, kept []string) []string 
 	var image, moved, foreign []string
 	for _, field := range kept {
 		switch {
-		case ask.keptImage != nil && isWithin(field, ask.imageField()):
+		case (ask.keptImage != nil || ask.keepsNoImage) && isWithin(field, ask.imageField()):
 			image = append(image, field)
 		case slices.ContainsFunc(slices.Concat(d.want.Defaulted, d.lostFacts()), func(path string) bool { return isWithin(field, path) }):
 			moved = append(moved, field)
