@@ -133,7 +133,13 @@ func (b Budget) checkMaximum(want machineset.Result, live []*unstructured.Unstru
 	if err != nil {
 		return notChecked(err).Rows
 	}
-	for i := range wanted {
+	for i, built := range wanted {
+		// The autoscaler adds machines of the live spec, which may keep a larger type or disk than the pool's defaults.
+		name := liveName(want, built.Name, sets)
+		if j := slices.IndexFunc(running, func(m MachineInfo) bool { return m.Name == name }); j >= 0 {
+			wanted[i] = running[j]
+			wanted[i].Replicas, wanted[i].MaxReplicas = built.Replicas, built.MaxReplicas
+		}
 		wanted[i].Surge = 0 // a plan asks for that when it rolls
 	}
 	var rows []Row
@@ -148,4 +154,20 @@ func (b Budget) checkMaximum(want machineset.Result, live []*unstructured.Unstru
 		}
 	}
 	return rows
+}
+
+// liveName returns the name of the live set that is in a built set's failure domain, or "".
+func liveName(want machineset.Result, built string, live []machineset.Object) string {
+	for _, set := range want.Sets {
+		if set.Object.GetName() != built {
+			continue
+		}
+		for _, obj := range live {
+			key, marked := obj.GetAnnotations()[machineset.FailureDomainAnnotation]
+			if controller := metav1.GetControllerOf(obj); marked && key == set.FailureDomain.Key && (controller == nil || controller.Kind != "MachineDeployment") {
+				return obj.GetName()
+			}
+		}
+	}
+	return ""
 }

@@ -73,6 +73,14 @@ func TestABudgetTellsOfAMaximumThatIsOutOfReach(t *testing.T) {
 	assert.Contains(t, condition.Message, "raise it to at least 24")
 }
 
+func TestAMaximumCountsTheTypeThatTheLiveSetsKeep(t *testing.T) {
+	pool := machineset.Pool{Name: "web", Autoscaling: &machineset.Autoscaling{Min: 3, Max: 9}}
+	want, live := builtPool(t, pool, ""), liveObjectsOf(t, builtPool(t, pool, "m6i.2xlarge"))
+
+	assert.Equal(t, string(quota.ReasonMaximumOverLimit), budgetOf(11).Condition(want, live, nil).Reason)
+	assert.Equal(t, metav1.ConditionTrue, budgetOf(12).Condition(want, live, nil).Status, "six more of twice the size")
+}
+
 func TestABudgetHoldsOnlyThePoolsThatDoNotFit(t *testing.T) {
 	want := []machineset.Result{fixedPool(t, "first", 3), fixedPool(t, "large", 3), fixedPool(t, "small", 2)}
 	budget := budgetOf(5)
