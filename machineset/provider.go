@@ -102,7 +102,7 @@ type Placement struct {
 	// "off" or "none". A plan removes them from a live set, whoever wrote them.
 	Cleared []string
 
-	// UnstatedInSet is Unstated for the rest of the set. With spec.replicas in it, a live set keeps its size.
+	// UnstatedInSet is Unstated for the rest of the set. With spec.replicas in it, an adopted set keeps its size.
 	UnstatedInSet []string
 	// SharesSite says that another of the cluster's failure domains differs from this one
 	// only by its network. A plan then adopts only a set that is on this one's.

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -59,6 +60,7 @@ var awsMerge = merge.Rules{
 		"arn":        {"id", "filters"},
 		"filters":    {"id", "arn"},
 		"volumeType": {"iops", "throughputMib"},
+		"type":       {"iops", "throughput"},
 	},
 }
 
@@ -85,7 +87,11 @@ var awsConflicts = slices.Concat(
 )
 
 func awsVolumeConflicts(in, volumeType, throughput, key string) []merge.Conflict {
+	// EC2 allows 1 MiB/s for every 4 iops, and a gp3 volume has 3,000 unless it says otherwise.
+	tooFast := merge.Numbers("iops", throughput, func(iops, throughput int64) bool { return 4*throughput > cmp.Or(iops, 3000) })
+	tooFast.In = in
 	return []merge.Conflict{
+		tooFast,
 		{In: in, A: merge.IsNot(volumeType, "gp3"), B: merge.Is(throughput)},
 		{In: in, A: merge.Is(volumeType, "gp2", "st1", "sc1", "standard"), B: merge.Is("iops")},
 		{In: in, A: merge.IsNot("iops"), B: merge.Is(volumeType, "io1", "io2")},

@@ -43,6 +43,8 @@ type Spec struct {
 	Image jsonpath.Places
 	// ImageName has the part of it that may end in an architecture.
 	ImageName jsonpath.Places
+	// OperatingSystem has Linux or Windows, on a cloud that must be told.
+	OperatingSystem jsonpath.Places
 
 	// Filled lists what a webhook or the provider writes into a single machine whose set
 	// leaves it out, beyond the image and the defaults in Canonical.

@@ -15,13 +15,18 @@ type Conflict struct {
 	In   string
 	A, B Condition
 
-	// unlessMultiple says that the two go together if A's number is a multiple of B's.
-	unlessMultiple bool
+	// clash, if it is set, judges A's and B's numbers in place of the conditions. One that is absent is 0.
+	clash func(a, b int64) bool
 }
 
 // NoMultiple is the conflict between a number and another that must divide it.
 func NoMultiple(number, divisor string) Conflict {
-	return Conflict{A: Is(number), B: Is(divisor), unlessMultiple: true}
+	return Numbers(number, divisor, func(number, divisor int64) bool { return divisor > 0 && number%divisor != 0 })
+}
+
+// Numbers is a conflict between two numbers that holds if clash says so.
+func Numbers(a, b string, clash func(a, b int64) bool) Conflict {
+	return Conflict{A: Is(a), B: Is(b), clash: clash}
 }
 
 // A Condition is about one field.
@@ -80,10 +85,10 @@ func scalar(value any) any {
 }
 
 func (c Conflict) holds(object map[string]any) bool {
-	if c.unlessMultiple {
-		number, _ := c.A.path.Count(object)
-		divisor, _ := c.B.path.Count(object)
-		return divisor > 0 && number%divisor != 0
+	if c.clash != nil {
+		a, _ := c.A.path.Count(object)
+		b, _ := c.B.path.Count(object)
+		return c.clash(int64(a), int64(b))
 	}
 	return c.A.holds(object) && c.B.holds(object)
 }
@@ -91,7 +96,7 @@ func (c Conflict) holds(object map[string]any) bool {
 // kept returns the condition whose field does not have the wanted value.
 func (c Conflict) kept(wanted, merged map[string]any) Condition {
 	asWanted := c.B.holds(wanted)
-	if c.unlessMultiple {
+	if c.clash != nil {
 		asWanted = sameMeaning(c.B.path.Get(wanted), c.B.path.Get(merged))
 	}
 	if asWanted {

@@ -227,7 +227,7 @@ func (p *parser) checkHosts(hosts []vsphere.Host, path *field.Path) {
 		check.RequiredOneOf(&p.errs, path.Child("hosts").Index(i), "role", host.Role, vsphere.BootstrapHost, vsphere.ControlPlaneHost, vsphere.ComputeHost)
 	}
 	p.countHosts(hosts, vsphere.BootstrapHost, 1, path)
-	p.warn(path.Child("hosts"), "the MachineSets have 0 replicas, as the installer's do, and a plan leaves live sets at their size; "+
+	p.warn(path.Child("hosts"), "the MachineSets have 0 replicas, as the installer's do, and a plan leaves only adopted sets at their size; "+
 		"the single compute Machines, and the address claims of all Machines, are not built")
 }
 

@@ -107,3 +107,35 @@ func TestAPoolsLabelReachesTheDisksOfItsOwnGCPSets(t *testing.T) {
 	p.settle(gcpWith(t, ``))
 	assert.NotContains(t, p.specs(), "newer")
 }
+
+func TestAnAdoptedWindowsSetGetsNoLinuxImage(t *testing.T) {
+	t.Run("by its label", func(t *testing.T) {
+		p := &runningPool{T: t, pool: machineset.Pool{Name: "worker", OperatingSystem: machineset.Windows}}
+		p.writeByHand(awsWith(t, `Pool: {amiID: ami-0000000000000beef}`), func(map[string]any) {})
+		p.pool.OperatingSystem, p.options.KeepImage = "", false
+		p.adoptsUnchanged(awsWith(t, ``))
+		p.settle(awsWith(t, `Pool: {amiID: ami-0000000000000cafe}`))
+		assert.Contains(t, p.specs(), "cafe", "an image that the pool names is written")
+	})
+	onSetsAndDeployments(t, true, func(p *runningPool) {
+		p.writeByHand(azureWith(p.T, `Image: {Marketplace: {SKU: 2022-datacenter}}`), func(spec map[string]any) {
+			jsonpath.Parse("osDisk.osType").Set(spec, "Windows")
+		})
+		p.options.KeepImage = false
+		p.adoptsUnchanged(azureWith(p.T, ``))
+	})
+}
+
+func TestAKeptVolumeSpeedGivesWayToWhatThePoolStates(t *testing.T) {
+	for _, c := range []struct{ live, stated, goes string }{
+		{`{type: io1, iops: 1234}`, `{type: gp3}`, ":1234"},
+		{`{iops: 8000, throughput: 987}`, `{iops: 3000}`, ":987"},
+	} {
+		onSetsAndDeployments(t, true, func(p *runningPool) {
+			p.writeByHand(awsWith(p.T, `Pool: {rootVolume: `+c.live+`}`), func(map[string]any) {})
+			require.Contains(p, p.specs(), c.goes)
+			p.settle(awsWith(p.T, `Pool: {rootVolume: `+c.stated+`}`))
+			assert.NotContains(p, p.specs(), c.goes)
+		})
+	}
+}

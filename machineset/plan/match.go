@@ -160,7 +160,7 @@ func (m *matcher) attach(d *domain, set *item) {
 	case d.want == nil && !d.leaving:
 		m.notes.add(Kept, ReasonNotInFacts, set.id, fmt.Sprintf("the facts no longer have failure domain %q, "+
 			"but the pool does not exclude it; to remove the set, name the pool's zones without it", d.Key))
-	case d.want != nil && slices.Contains(d.want.UnstatedInSet, replicasPath.String()):
+	case d.want != nil && d.isAdopted() && slices.Contains(d.want.UnstatedInSet, replicasPath.String()):
 		d.hold = max(d.hold, holdSize)
 	}
 }

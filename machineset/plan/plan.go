@@ -197,6 +197,7 @@ const (
 	// ReasonForeignFields keeps the fields that someone else added to a machine spec.
 	ReasonForeignFields Reason = "ForeignFields"
 	// ReasonImageKept keeps a live image, because of KeepImage, although the pool names another.
+	// It also keeps the image of a Windows set whose pool names no operating system.
 	ReasonImageKept Reason = "ImageKept"
 	// ReasonUnlikeSiblings tells that a new set gets defaults where the pool's adopted sets have other values.
 	ReasonUnlikeSiblings Reason = "UnlikeSiblings"

@@ -3,6 +3,7 @@ package plan
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/internal/names"
+	"github.com/poolwright/poolwright/machineset"
 )
 
 // userDataField is how a Cluster API build lists the one unstated field that is on the set, not in its template.
@@ -31,6 +33,8 @@ type specRequest struct {
 	keptImage any
 	// keepsNoImage says the same of a template that names none, and has its provider look one up.
 	keepsNoImage bool
+	// staysWindows says that the image is kept because the pool's is for another operating system.
+	staysWindows bool
 }
 
 func (p *pool) askFor(d domain) specRequest {
@@ -49,7 +53,8 @@ func (p *pool) askFor(d domain) specRequest {
 
 	newArchitecture := d.record.Architecture != "" && d.record.Architecture != p.result.Pool.Architecture
 	newImage := newArchitecture || d.live != nil && d.osStream() != p.result.Pool.OSStream
-	if p.options.KeepImage && !newImage && d.live != nil {
+	ask.staysWindows = p.leavesWindows(d, ask)
+	if ask.staysWindows || p.options.KeepImage && !newImage && d.live != nil {
 		ask.keptImage = ask.liveImage()
 		_, named := ask.Image.Find(ask.Canonical.Trim(ask.live))
 		ask.keepsNoImage = d.template != nil && !named
@@ -58,6 +63,16 @@ func (p *pool) askFor(d domain) specRequest {
 	}
 	ask.released = ask.toRelease(d, newArchitecture, newImage)
 	return ask
+}
+
+// leavesWindows says that someone else made a set run Windows, and that the pool names neither an operating system nor an image.
+func (p *pool) leavesWindows(d domain, ask specRequest) bool {
+	label := machineLabelsPath.Child(names.OSLabel)
+	if d.live == nil || p.result.Pool.OperatingSystem != "" || p.result.OwnImage || label.Get(d.want.set.Object) != nil || d.record.Fields.States(label) {
+		return false
+	}
+	windows := string(machineset.Windows)
+	return strings.EqualFold(label.Text(d.live.Object), windows) || ask.OperatingSystem.Text(ask.live) == windows
 }
 
 // withImageOnLiveVolume returns the built spec. If an adopted set boots from a volume of

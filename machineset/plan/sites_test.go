@@ -357,11 +357,11 @@ func TestAVSphereSetInAnotherDomainAtTheSameSiteIsNotAdopted(t *testing.T) {
 	assert.Equal(t, []string{"east-2"}, f.annotated(machineset.FailureDomainAnnotation))
 }
 
-func TestStaticHostsDoNotEmptyLiveVSphereSets(t *testing.T) {
+func TestStaticHostsDoNotEmptyAdoptedVSphereSets(t *testing.T) {
 	provider := machinesettest.VSphere()
 	provider.Cluster.Hosts = []vsphere.Host{{Role: vsphere.ComputeHost, NetworkDevice: vsphere.HostAddresses{IPAddrs: []string{"192.0.2.10/24"}}}}
 	p := &runningPool{T: t, pool: machinesettest.Pool()}
-	p.settle(provider)
+	p.writeByHand(provider, func(map[string]any) {})
 	p.pool.Replicas = new(int32(0))
 	assert.True(t, p.settle(provider).Done())
 	assert.Equal(t, []int64{1, 1, 1}, p.replicas())

@@ -143,6 +143,9 @@ func (s *specifier) noteKept(d domain, ask specRequest, kept []string) []string 
 			foreign = append(foreign, field)
 		}
 	}
+	if len(image) > 0 && ask.staysWindows {
+		s.notes.add(Kept, ReasonImageKept, d.id, "the set runs Windows and the pool does not say so; state the pool's operatingSystem to write its image", image...)
+	}
 	if len(image) > 0 && s.result.OwnImage {
 		s.notes.add(Kept, ReasonImageKept, d.id, "the pool names another image, which KeepImage sets aside; plan this pool without it to write that image", image...)
 	}
