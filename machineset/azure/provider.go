@@ -139,7 +139,7 @@ func (b *builder) layout() (machineset.Layout, *providerSpec) {
 			InstanceType:  b.size,
 		}
 		if site.subnetLost {
-			layout.Placements[i].Defaulted = []string{"subnet"}
+			layout.Placements[i].Defaulted, layout.Placements[i].Unstated = []string{"subnet"}, []string{"subnet"}
 		}
 	}
 	return b.Complete(layout), spec

@@ -6,6 +6,7 @@ import (
 
 	"github.com/poolwright/poolwright/internal/jsonpath"
 	"github.com/poolwright/poolwright/internal/merge"
+	"github.com/poolwright/poolwright/internal/object"
 )
 
 // lostFacts returns the fields that facts once gave, and that nothing gives now.
@@ -25,6 +26,12 @@ func (d domain) lostFacts() (lost []string) {
 func (r *specRecord) noteFacts(d domain) {
 	lost := d.lostFacts()
 	r.FromFacts = slices.Sorted(slices.Values(slices.DeleteFunc(slices.Concat(d.want.FromFacts, lost), merge.IsEntry)))
+	for _, path := range r.FromFacts {
+		// A fact that is missing altogether was no choice, unless it was one before.
+		if slices.Contains(d.want.Defaulted, path) && (slices.Contains(d.record.Chosen, path) || !slices.Contains(d.want.Unstated, path) && !slices.Contains(lost, path)) {
+			r.Chosen = append(r.Chosen, path)
+		}
+	}
 	for _, path := range lost {
 		key := jsonpath.Parse(path)[0].Key
 		written, asked := maps.Clone(d.record.MachineSpec[key]), r.MachineSpec[key]
@@ -74,5 +81,22 @@ func (p matchedPool) withoutGuesses(d domain) domain {
 			}
 		}
 	}
+	return d
+}
+
+// withChoicesKept lets a set stay in one of several subnets when the facts come to list only another.
+func (d domain) withChoicesKept() domain {
+	if d.want == nil || len(d.record.Chosen) == 0 {
+		return d
+	}
+	_, live := specOf(d.live, d.template)
+	_, built := specOf(d.want.set, d.want.template)
+	want := *d.want
+	for _, path := range d.record.Chosen {
+		if at := jsonpath.Parse(path); slices.Contains(want.FromFacts, path) && !slices.Contains(want.Defaulted, path) && !object.EqualJSON(at.Get(live), at.Get(built)) {
+			want.Defaulted = append(slices.Clip(want.Defaulted), path)
+		}
+	}
+	d.want = &want
 	return d
 }

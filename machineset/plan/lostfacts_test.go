@@ -101,28 +101,32 @@ func TestAFactThatGoesMissingChangesNoSet(t *testing.T) {
 		provider      func(*testing.T, string) machineset.Provider
 		before, after string
 	}{
-		"aws, one tag":             {awsWith, `Cluster: {UserTags: {a: b, "1": d, "k=v": e}}`, `Cluster: {UserTags: {a: b}}`},
-		"aws, all tags":            {awsWith, `Cluster: {UserTags: {a: b}}, Pool: {userTags: {c: d}}`, `Pool: {userTags: {c: d}}`},
-		"aws, legacy names":        {awsWith, `Cluster: {LegacyNames: true, PublicOnly: true}`, `Cluster: {PublicOnly: true}`},
-		"aws, public only":         {awsWith, `Cluster: {PublicOnly: true}`, ``},
-		"aws, IP family":           {awsWith, `Cluster: {IPFamily: DualStackIPv6Primary}`, ``},
-		"aws, subnets":             {awsWith, publicSubnets, ``},
-		"aws, zones":               {awsWith, ``, `Cluster: {Zones: null}`},
-		"azure, tags":              {azureWith, `Cluster: {UserTags: {a: b, "c[0].d": e}}`, ``},
-		"azure, identity":          {azureWith, `Cluster: {ResourceGroup: own, Compute: {Identity: own}}`, `Cluster: {ResourceGroup: own}`},
-		"azure, resource group":    {azureWith, `Cluster: {ResourceGroup: own}`, ``},
-		"azure, network":           {azureWith, `Cluster: {OutboundType: UserDefinedRouting, VirtualNetwork: own}`, `Cluster: {OutboundType: UserDefinedRouting}`},
-		"azure, zones":             {azureWith, ``, `Cluster: {Zones: null}`},
-		"azure, zoneless":          {azureWith, `Cluster: {Zones: null, Zoneless: true}`, `Cluster: {Zones: null}`},
-		"openstack, switches":      {openStackWith, `Cluster: {Trunk: true, ConfigDrive: true}`, ``},
-		"gcp, labels and tags":     {gcpWith, `Cluster: {UserLabels: [{key: a, value: b}], UserTags: [{parentID: "1", key: c, value: d}]}`, ``},
-		"gcp, host project":        {gcpWith, sharedVPC, `Cluster: {Network: own, Compute: {Subnet: own}}`},
-		"gcp, subnet":              {gcpWith, sharedVPC, `Cluster: {Network: own, NetworkProjectID: host-project}`},
-		"gcp, network":             {gcpWith, sharedVPC, `Cluster: {NetworkProjectID: host-project, Compute: {Subnet: own}}`},
-		"gcp, zones":               {gcpWith, ``, `Cluster: {Zones: null}`},
-		"vsphere, resource pool":   {vSphereWith, fmt.Sprintf(vSphereDomain, ", resourcePool: /dc/host/c/Resources/own"), fmt.Sprintf(vSphereDomain, "")},
-		"vsphere, failure domains": {vSphereWith, ``, `Cluster: {FailureDomains: null}`},
-		"ibmcloud, zones":          {ibmCloudWith, ``, `Cluster: {Zones: null}`},
+		"aws, one tag":      {awsWith, `Cluster: {UserTags: {a: b, "1": d, "k=v": e}}`, `Cluster: {UserTags: {a: b}}`},
+		"aws, all tags":     {awsWith, `Cluster: {UserTags: {a: b}}, Pool: {userTags: {c: d}}`, `Pool: {userTags: {c: d}}`},
+		"aws, legacy names": {awsWith, `Cluster: {LegacyNames: true, PublicOnly: true}`, `Cluster: {PublicOnly: true}`},
+		"aws, public only":  {awsWith, `Cluster: {PublicOnly: true}`, ``},
+		"aws, IP family":    {awsWith, `Cluster: {IPFamily: DualStackIPv6Primary}`, ``},
+		"aws, subnets":      {awsWith, publicSubnets, ``},
+		"aws, one of two subnets": {
+			awsWith, `Cluster: {Subnets: [{ID: one, Zone: us-east-1a}, {ID: two, Zone: us-east-1a}]}`, `Cluster: {Subnets: [{ID: two, Zone: us-east-1a}]}`,
+		},
+		"azure, one of two subnets": {azureWith, `Cluster: {Compute: {Subnets: [one, two]}}`, `Cluster: {Compute: {Subnets: [two]}}`},
+		"aws, zones":                {awsWith, ``, `Cluster: {Zones: null}`},
+		"azure, tags":               {azureWith, `Cluster: {UserTags: {a: b, "c[0].d": e}}`, ``},
+		"azure, identity":           {azureWith, `Cluster: {ResourceGroup: own, Compute: {Identity: own}}`, `Cluster: {ResourceGroup: own}`},
+		"azure, resource group":     {azureWith, `Cluster: {ResourceGroup: own}`, ``},
+		"azure, network":            {azureWith, `Cluster: {OutboundType: UserDefinedRouting, VirtualNetwork: own}`, `Cluster: {OutboundType: UserDefinedRouting}`},
+		"azure, zones":              {azureWith, ``, `Cluster: {Zones: null}`},
+		"azure, zoneless":           {azureWith, `Cluster: {Zones: null, Zoneless: true}`, `Cluster: {Zones: null}`},
+		"openstack, switches":       {openStackWith, `Cluster: {Trunk: true, ConfigDrive: true}`, ``},
+		"gcp, labels and tags":      {gcpWith, `Cluster: {UserLabels: [{key: a, value: b}], UserTags: [{parentID: "1", key: c, value: d}]}`, ``},
+		"gcp, host project":         {gcpWith, sharedVPC, `Cluster: {Network: own, Compute: {Subnet: own}}`},
+		"gcp, subnet":               {gcpWith, sharedVPC, `Cluster: {Network: own, NetworkProjectID: host-project}`},
+		"gcp, network":              {gcpWith, sharedVPC, `Cluster: {NetworkProjectID: host-project, Compute: {Subnet: own}}`},
+		"gcp, zones":                {gcpWith, ``, `Cluster: {Zones: null}`},
+		"vsphere, resource pool":    {vSphereWith, fmt.Sprintf(vSphereDomain, ", resourcePool: /dc/host/c/Resources/own"), fmt.Sprintf(vSphereDomain, "")},
+		"vsphere, failure domains":  {vSphereWith, ``, `Cluster: {FailureDomains: null}`},
+		"ibmcloud, zones":           {ibmCloudWith, ``, `Cluster: {Zones: null}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			onSetsAndDeployments(t, name[0] != 'v' && name[0] != 'i', func(p *runningPool) {
@@ -148,6 +152,24 @@ func TestAClusterTagIsWrittenWhenItChangesAndGoesOnlyThroughThePool(t *testing.T
 		require.Contains(p, p.specs(), "newer")
 		p.settle(awsWith(p.T, ``))
 		assert.NotContains(p, p.specs(), "newer")
+	})
+}
+
+func TestASubnetThatWasAChoiceMovesWhenThePoolNamesOneOrItIsNoChoiceAnyMore(t *testing.T) {
+	facts := func(subnets string) string {
+		return `Cluster: {Compute: {Subnets: [` + subnets + `]}}, Pool: {zones: ["1"]`
+	}
+	onSetsAndDeployments(t, true, func(p *runningPool) {
+		p.settle(azureWith(p.T, facts("first, second")+"}"))
+		p.settle(azureWith(p.T, facts("second")+"}"))
+		require.Contains(p, p.specs(), "first")
+		p.settle(azureWith(p.T, facts("second")+", subnets: [second]}"))
+		require.NotContains(p, p.specs(), "first")
+
+		p.settle(azureWith(p.T, facts("second, third")+"}"))
+		p.settle(azureWith(p.T, facts("second")+"}"))
+		p.settle(azureWith(p.T, facts("fourth")+"}"))
+		assert.NotContains(p, p.specs(), "second")
 	})
 }
 

@@ -65,6 +65,8 @@ type specRecord struct {
 	MachineSpec merge.Fields `json:"machineSpec,omitempty"`
 	// FromFacts lists the fields that the facts gave, also if they no longer do.
 	FromFacts []string `json:"fromFacts,omitempty"`
+	// Chosen lists those of them for which the facts gave several values, or have since lost the set's own.
+	Chosen []string `json:"chosen,omitempty"`
 	// Digest is of all that the pool stated but the image. It shows an edit even if the template is gone.
 	Digest      string `json:"digest,omitempty"`
 	ImageDigest string `json:"imageDigest,omitempty"`

@@ -61,7 +61,7 @@ func resolveSpecs(pools []matchedPool, objects *index) []specifiedPool {
 	for i, p := range pools {
 		s := specifier{specifiedPool{livePool: p.livePool, notes: slices.Clone(p.notes)}, objects}
 		for _, d := range p.domains {
-			s.domains = append(s.domains, s.resolve(p.withoutGuesses(d)))
+			s.domains = append(s.domains, s.resolve(p.withoutGuesses(d).withChoicesKept()))
 		}
 		s.noteUnlikeSiblings()
 		specified[i] = s.specifiedPool
