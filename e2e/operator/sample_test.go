@@ -15,6 +15,7 @@ import (
 )
 
 func TestTheSampleRunsWhereThereIsNoClusterAPI(t *testing.T) {
+	t.Parallel()
 	server := cluster.Start(t, cluster.Options{})
 	require.NoError(t, addNodePools(server))
 	install(t, server.Client)

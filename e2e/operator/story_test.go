@@ -41,6 +41,7 @@ var story = []struct {
 
 // The operator finds its facts and its image in the cluster.
 func TestTheLifeOfThreePools(t *testing.T) {
+	t.Parallel()
 	setPlatform(t, configv1.AWSPlatformType)
 	install(t, server.Client)
 	require.NoError(t, server.AddClusterAPICluster(t.Context(), namespaces.ClusterAPI, machinesettest.InfraID))

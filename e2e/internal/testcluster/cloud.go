@@ -164,7 +164,7 @@ func (b booter) join(ctx context.Context, m client.Object, instance cloud.Instan
 		ObjectMeta: metav1.ObjectMeta{Name: cloud.NodeName(m.GetUID()), Labels: map[string]string{
 			cloud.NamespaceLabel: m.GetNamespace(), corev1.LabelInstanceTypeStable: instance.Type,
 		}},
-		Spec:       corev1.NodeSpec{ProviderID: cloud.ProviderID(m.GetUID())},
+		Spec: corev1.NodeSpec{ProviderID: cloud.ProviderID(m.GetUID())},
 	}
 	add := func(condition corev1.NodeConditionType, status corev1.ConditionStatus) {
 		node.Status.Conditions = append(node.Status.Conditions, corev1.NodeCondition{Type: condition, Status: status, LastTransitionTime: metav1.Now()})
