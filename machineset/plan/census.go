@@ -102,7 +102,8 @@ func (c *census) countReported(d domain) {
 	if counts.First = max(replicas-report.replicas, 0); inDoubt {
 		counts.Unready = counts.First
 	}
-	if counts.Order != sizing.UnreadyFirst && !d.id.IsClusterAPI() {
+	// Any of the machines that it counts beyond its replicas may be among the ready ones.
+	if report.observed && !c.listed && most == replicas {
 		counts.Ready = max(report.ready-max(report.replicas-replicas, 0), 0)
 	}
 }
@@ -153,6 +154,7 @@ func (c *census) countMachines(d domain) {
 		counts.Unready, counts.First = counts.Missing, counts.Missing // the controller takes those in doubt for unready too
 	}
 	counts.Draining = int32(len(c.machines)) - c.count(staying) + excess
+	counts.Unlisted = unlisted > 0
 }
 
 // markedByOthers says that a machine which may be ready would be the first to go, whichever we meant.

@@ -84,3 +84,15 @@ func TestListedMachinesTellWhichUnreadyOnesGoFirst(t *testing.T) {
 	assert.Equal(t, "a=2 b=2", w.sizes(), "one with a NotReady Node does not")
 	assert.Equal(t, []string{"Held AwaitingMachines"}, notes(changes))
 }
+
+func TestADeletedMachineDoesNotStandInForAnUnreadyOne(t *testing.T) {
+	onEachAPI(t, func(t *testing.T, w *world) {
+		w.zones = "ab"
+		w.scale(4)
+		w.start().report(3, 2) // one too many, and either that or another is unready
+		w.zones = "a"
+		w.scale(2)
+		w.apply()
+		assert.Equal(t, "a=2 b=1", w.sizes())
+	})
+}

@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -52,6 +53,7 @@ func TestTheFloorAndTheBudgetsHoldInEveryStory(t *testing.T) {
 
 func (l *life) run() {
 	l.settle()
+	l.runs = l.replicas()
 	for range 2 + l.random.IntN(8) {
 		l.happen()
 		for range l.random.IntN(6) {
@@ -104,11 +106,22 @@ func (l *life) replicas() (count int) {
 	return count
 }
 
+// surge returns how far rollouts say that they have taken the sets from their own sizes.
+func (l *life) surge() (count int) {
+	for _, set := range l.model.sets() {
+		if text, ok := get(set, rolloutState).(string); ok && set.GetDeletionTimestamp() == nil {
+			var state struct{ Surge int }
+			require.NoError(l.test, json.Unmarshal([]byte(text), &state))
+			count += state.Surge
+		}
+	}
+	return count
+}
+
 func (l *life) resize() {
-	l.runs = min(l.runs, l.replicas())
 	if least := l.random.Int32N(8); l.random.IntN(3) > 0 {
 		l.scale(least)
-		l.runs = min(int(least), l.replicas())
+		l.runs = min(l.runs, int(least))
 	} else {
 		l.autoscale(least/2, least+l.random.Int32N(6))
 		l.runs = min(l.runs, int(l.pool.Autoscaling.Max))
@@ -161,6 +174,9 @@ var lifeEvents = []struct {
 		for range 4 {
 			l.reconcile()
 			l.runAllControllers()
+		}
+		if list := l.list(); l.diff(list[0], list[1]).Done() {
+			l.runs = l.replicas()
 		}
 	}},
 }
@@ -277,6 +293,9 @@ func (l *life) write(changes plan.Plan, stop int, fresh bool) {
 		}
 		l.lists = append(l.lists, l.list())
 		l.check(l.model.ready() >= min(ready, floor), "%s takes %d ready machines to %d, below %d", write, ready, l.model.ready(), floor)
+		if write.Machines < 0 && write.Reason != plan.ReasonRollingOut && l.model.ready() == ready {
+			l.runs = min(l.runs, l.replicas()-l.surge()) // unready machines can go before any others are asked for
+		}
 		l.check(!limited || l.model.inUse() <= max(inUse, size+surge), "%s takes %d machines to %d", write, inUse, l.model.inUse())
 		l.check(l.poolOptions.Rollout != nil || write.Object.(*object).GetKind() != "Machine" || write.Effect == plan.NoMachines, "%s was not asked for", write)
 		l.check(!l.poolOptions.HoldReplacements || write.Effect != plan.ReplacesMachines || l.api == deployments && l.movesNoMachine(write), "%s is not held", write)
@@ -376,9 +395,6 @@ func (l *life) settle() {
 		}
 		l.check(round < patience, "the story goes on and on")
 		l.write(changes, -1, true)
-	}
-	if l.pool.Autoscaling == nil {
-		l.runs = l.replicas()
 	}
 }
 

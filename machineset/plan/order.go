@@ -17,7 +17,7 @@ const (
 	growing
 	changing
 	shrinking
-	surging  // a rollout's growth, in the room that the shrinking has left
+	surging  // a rollout's growth, if it needs the room that the shrinking has left
 	sweeping // health checks, and templates that the phases before have left unused
 )
 

@@ -83,6 +83,8 @@ func (d *sizedDomain) countOutdated(objects *index) {
 	}
 	begun := d.stored.Goal != "" && d.stored.Goal == d.goal.digest()
 	counts, steerable := &d.counts, !d.markedByOthers()
+	// Growth would call off a removal that the surge has been counted on.
+	counts.Lingering = counts.Lingering || d.count(func(m machine) bool { return !m.terminating() }) > d.now.Replicas
 	for i, m := range d.machines {
 		switch {
 		case !m.outdated():

@@ -51,7 +51,7 @@ func (d sizedDomain) nextRolloutState() rolloutState {
 	over := min(d.counts.Outdated-d.size.Retired, d.size.Next.Replicas) == 0 && d.futile == nil && next.Surge == 0 &&
 		d.size.Next.Replicas <= d.count(func(m machine) bool { return !m.leaving })
 	switch {
-	case d.blind, d.rolls && !over && d.stored.Goal == d.goal.digest():
+	case d.blind && sum(next.Base, d.size.Next.Replicas) > 0, d.rolls && !over && d.stored.Goal == d.goal.digest():
 		next.Goal, next.Since = d.stored.Goal, d.stored.Since
 	case !d.rolls || over:
 	case resized && complete && d.makesGoal() && cmp.Or(d.counts.Outdated, d.stored.Surge) != 0:

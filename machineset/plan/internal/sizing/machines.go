@@ -23,6 +23,8 @@ type Machines struct {
 	Superseded bool
 	// Draining is how many more exist that are on their way out. Retiring of them are outdated.
 	Draining, Retiring int32
+	// Unlisted says that the set counts more Machines than were listed, so how many exist is in doubt.
+	Unlisted bool
 }
 
 // Order is the order in which a set's controller removes machines, after the First.

@@ -170,7 +170,7 @@ func (p *pacer) conclude() {
 		}
 		moving = moving || base > d.Target.Replicas && (!set.Frozen || set.Leaving)
 		// Until some set has grown, no machine is counted twice.
-		carrying = carrying || !set.Frozen && (set.Memory.Carry > 0 || next > set.base() || d.Memory.Base > set.base())
+		carrying = carrying || !set.Frozen && (set.Memory.Carry > 0 || min(next, d.Target.Replicas) > set.base() || d.Memory.Base > set.base())
 		if d.Memory.Incoming = min(d.Memory.Incoming, next, d.Target.Replicas); !p.Unreported && p.Sets[i].Machines.Ready >= min(next, d.Target.Replicas) {
 			d.Memory.Incoming = 0
 		}

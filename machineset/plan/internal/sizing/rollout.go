@@ -106,16 +106,23 @@ func (p *pacer) retire(i int, keep int32) {
 // growWithinSurge brings the sets up to their targets, and then adds new machines
 // beside the outdated ones, as far as all that exist stay within the surge.
 func (p *pacer) growWithinSurge() {
-	room := p.rollout.surge
+	room, freed := p.rollout.surge, false
 	for i, set := range p.Sets {
+		freed = freed || set.Machines.Missing < p.before[i].Machines.Missing
 		if room -= int64(set.Machines.Draining); !set.Frozen {
 			room += int64(p.target(i)) - int64(set.Now.Replicas)
 		}
 	}
+	if slices.ContainsFunc(p.Sets, func(set Set) bool { return set.Machines.Unlisted }) {
+		room = 0
+	}
 	add := func(i int, count int32) int32 {
-		added := p.add(i, int32(min(int64(count), max(room, 0))))
+		if !p.HoldGrowth { // which is noted, room or none
+			count = int32(min(int64(count), max(room, 0)))
+		}
+		added := p.add(i, count)
 		room -= int64(added)
-		p.decisions[i].Paced = p.decisions[i].Paced || added > 0
+		p.decisions[i].Paced = p.decisions[i].Paced || added > 0 && freed
 		return added
 	}
 	// While a rollout stands still, the pool scales and changes zones as it would without one.

@@ -89,7 +89,7 @@ type Decision struct {
 	Awaited int32
 	// Retired is how many outdated machines are to be the ones that leave.
 	Retired int32
-	// Paced says that the set's growth is within a rollout's surge, and Surges that it passes the target.
+	// Surges says that the set grows past its target, and Paced that it grows into room which this plan's shrinking frees.
 	Paced, Surges bool
 }
 
