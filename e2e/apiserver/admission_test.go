@@ -81,7 +81,6 @@ func TestWebhooksAdmitConvertedSets(t *testing.T) {
 		assert.NoError(t, newGate(t, result.Cluster.Platform.Type).create(converted.Template, converted.MachineSet))
 	})
 	eachClusterAPISet(t, func(t *testing.T, set machineset.Set, in machineapi.Cluster) {
-		in.AzureVirtualNetwork = "own" // which Cluster API keeps on the AzureCluster
 		converted, _, err := machineapi.ToMachineAPI(set.Object, set.Template, in, machineapi.Options{AllowLoss: true, Unpaused: true})
 		require.NoError(t, err)
 		assert.NoError(t, newGate(t, in.Infrastructure.Status.PlatformStatus.Type).create(converted))

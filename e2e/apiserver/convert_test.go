@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
+	"github.com/poolwright/poolwright/conversion"
 	"github.com/poolwright/poolwright/conversion/machineapi"
 	"github.com/poolwright/poolwright/e2e/internal/cluster"
 	"github.com/poolwright/poolwright/machineset"
@@ -91,7 +92,9 @@ func eachClusterAPISet(t *testing.T, test func(*testing.T, machineset.Set, machi
 		pool.Management = machineset.ClusterAPI
 		result, err := clusterapi.Build(pool, provider, clusterapi.Options{TaintPropagation: true})
 		require.NoError(t, err)
-		test(t, result.Sets[0], clusterOf(result))
+		in := clusterOf(result)
+		in.AzureVirtualNetwork = "own" // which Cluster API keeps on the AzureCluster
+		test(t, result.Sets[0], in)
 	})
 }
 
@@ -115,6 +118,11 @@ func TestPausedMachineAPISetsReturnFromATechPreviewServer(t *testing.T) {
 		assert.Empty(t, changed)
 		back, _, err := machineapi.ToClusterAPI(stored, in, machineapi.Options{AllowLoss: true})
 		require.NoError(t, err)
+		if in.Infrastructure.Status.PlatformStatus.Type == configv1.AzurePlatformType {
+			// Machine API needs the network's name. A template has no place for it, so it is saved.
+			assert.Contains(t, back.MachineSet.Annotations[conversion.AnnotationKey], `"value":{"vnet":"own"}`)
+			delete(back.MachineSet.Annotations, conversion.AnnotationKey)
+		}
 		assertSameJSON(t, set.Object, back.MachineSet)
 		assertSameJSON(t, set.Template, back.Template)
 	})
