@@ -19,8 +19,9 @@ const (
 )
 
 const (
-	// MinDiskGiB and MaxDiskGiB are the sizes that the Machine API webhook accepts.
+	// MinDiskGiB is the smallest disk that the Machine API webhook accepts.
 	MinDiskGiB = 16
+	// MaxDiskGiB is the largest.
 	MaxDiskGiB = 65536
 	// MaxDataDisks is how many disks a machine can have beside its boot disk.
 	MaxDataDisks = 127
