@@ -38,9 +38,14 @@ func Some(items []string, most int, separator string) string {
 
 // Condition returns a condition whose message is cut, at a whole character, to what an API server takes.
 func Condition[Reason ~string](conditionType string, status metav1.ConditionStatus, reason Reason, message string) metav1.Condition {
-	const maxMessage, ellipsis = 32768, "..."
-	if len(message) > maxMessage {
-		message = strings.ToValidUTF8(message[:maxMessage-len(ellipsis)], "") + ellipsis
+	const maxMessage = 32768
+	return metav1.Condition{Type: conditionType, Status: status, Reason: string(reason), Message: Cut(message, maxMessage, "...")}
+}
+
+// Cut shortens a text of more than so many bytes, at a whole character, so that it fits with an ellipsis.
+func Cut(text string, most int, ellipsis string) string {
+	if len(text) <= most {
+		return text
 	}
-	return metav1.Condition{Type: conditionType, Status: status, Reason: string(reason), Message: message}
+	return strings.ToValidUTF8(text[:most-len(ellipsis)], "") + ellipsis
 }

@@ -31,14 +31,14 @@ func readSetReport(set *item) (report setReport) {
 	if set == nil {
 		return report
 	}
-	replicas, hasReplicas := statusReplicasPath.Count(set.Object)
+	replicas, _ := statusReplicasPath.Count(set.Object)
 	ready, _ := readyReplicasPath.Count(set.Object)
 	observed, _ := observedGenerationPath.Count(set.Object)
 	generation, _ := generationPath.Count(set.Object)
 	return setReport{
 		replicas: max(replicas, ready), ready: ready,
 		// A typed set always has its status.replicas.
-		given:    hasReplicas && replicas > 0 || ready > 0 || observed > 0,
+		given:    replicas > 0 || ready > 0 || observed > 0,
 		observed: observed > 0, stale: observed > 0 && observed < generation,
 	}
 }
@@ -78,7 +78,7 @@ func (c *census) countReported(d domain) {
 	replicas, report, counts := d.now.Replicas, c.report, &c.counts
 	inDoubt := d.id.IsClusterAPI() && d.live.condition("MachinesReady")["status"] == string(metav1.ConditionUnknown)
 	if c.listed {
-		report.ready, report.stale = c.count(func(m machine) bool { return m.up && !m.leaving }), false
+		report.ready, report.stale = c.count(machine.staysUp), false
 		inDoubt = c.count(func(m machine) bool { return m.inDoubt && !m.leaving }) > 0
 	}
 	upToDate, rolls := upToDateReplicasPath.Count(d.live.Object)
@@ -111,9 +111,7 @@ func (c *census) countReported(d domain) {
 // countMachines goes by the Machines, in the order in which their controller removes them.
 func (c *census) countMachines(d domain) {
 	replicas, counts := d.now.Replicas, &c.counts
-	staying := func(m machine) bool { return !m.leaving }
-	isUp := func(m machine) bool { return m.up && !m.leaving }
-	active, wereUp, goesFirst := c.count(staying), c.count(isUp), c.firstToGo(d)
+	active, wereUp, goesFirst := c.count(machine.stays), c.count(machine.staysUp), c.firstToGo(d)
 
 	// The controller has yet to remove the machines beyond the replicas.
 	excess := max(active-replicas, 0)
@@ -130,7 +128,7 @@ func (c *census) countMachines(d domain) {
 	}
 
 	// The status may know of machines that the list does not.
-	up, unlisted := c.count(isUp), max(c.report.replicas-active, 0)
+	up, unlisted := c.count(machine.staysUp), max(c.report.replicas-active, 0)
 	if d.id.IsClusterAPI() {
 		unlisted = max(c.report.replicas-int32(len(c.machines)), 0) // it counts those that drain
 	}
@@ -153,7 +151,7 @@ func (c *census) countMachines(d domain) {
 	if slices.ContainsFunc(c.machines, func(m machine) bool { return m.inDoubt && !m.terminating() }) {
 		counts.Unready, counts.First = counts.Missing, counts.Missing // the controller takes those in doubt for unready too
 	}
-	counts.Draining = int32(len(c.machines)) - c.count(staying) + excess
+	counts.Draining = int32(len(c.machines)) - c.count(machine.stays) + excess
 	counts.Unlisted = unlisted > 0
 }
 
@@ -168,7 +166,7 @@ func (c *census) markedByOthers() bool {
 func (c *census) firstToGo(d domain) func(machine) bool {
 	var oldestUp, newestUp string
 	for _, m := range c.machines {
-		if m.up && !m.leaving {
+		if m.staysUp() {
 			if newestUp = m.created(); oldestUp == "" {
 				oldestUp = newestUp
 			}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/poolwright/poolwright/internal/report"
 )
 
 // Failure is one cause for which machines do not work, in their provider's words.
@@ -42,12 +44,7 @@ func (f Failure) describe() string {
 	return strings.TrimSuffix(cut(f.Reason)+": "+cut(f.Message), ": ")
 }
 
-func cut(text string) string {
-	if len(text) <= maxFailureLength {
-		return text
-	}
-	return strings.ToValidUTF8(text[:maxFailureLength-len("…")], "") + "…"
-}
+func cut(text string) string { return report.Cut(text, maxFailureLength, "…") }
 
 // requestDetails are the IDs and times in which a cloud's answers to the same request differ.
 var requestDetails = regexp.MustCompile(`[0-9a-fA-F]{8,}(-[0-9a-fA-F]{4,})*|\d{4}-\d\d-\d\dT[\d:.]+`)

@@ -100,10 +100,9 @@ func (it *item) inDeployment() bool {
 }
 
 func oldestFirst(a, b *item) int {
-	created := jsonpath.Keys("metadata", "creationTimestamp")
 	// RFC 3339 in UTC sorts as text. An object with no time is not stored yet, so it is the newest.
 	return cmp.Or(
-		cmp.Compare(cmp.Or(created.Text(a.Object), "never"), cmp.Or(created.Text(b.Object), "never")),
+		cmp.Compare(cmp.Or(createdPath.Text(a.Object), "never"), cmp.Or(createdPath.Text(b.Object), "never")),
 		cmp.Compare(a.id.Name, b.id.Name), cmp.Compare(a.id.Kind, b.id.Kind), cmp.Compare(a.id.Namespace, b.id.Namespace),
 	)
 }

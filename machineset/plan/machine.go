@@ -72,6 +72,9 @@ func readMachine(it *item) machine {
 	return m
 }
 
+func (m machine) stays() bool   { return !m.leaving }
+func (m machine) staysUp() bool { return m.up && m.stays() }
+
 func (m machine) markedByUs() bool { return m.deleteMark != nil && *m.deleteMark == ourDeleteMark }
 
 // created is in RFC 3339 and UTC, which sorts as text.

@@ -21,7 +21,7 @@ func (d sizedDomain) tally() (upToDate, outdated int32, known bool) {
 	case d.id.GroupKind != object.MachineDeployment:
 		upToDate = d.count(func(m machine) bool { return !m.leaving && !m.outdated() })
 		return upToDate, d.count(machine.outdated), d.seesMachines()
-	case d.held || len(d.spec.changed) > 0 || d.startsRollout():
+	case len(d.spec.changed) > 0 || d.startsRollout():
 		return 0, d.report.replicas, true
 	}
 	upToDate, reported := upToDateReplicasPath.Count(d.live.Object)
@@ -81,10 +81,11 @@ func (p *sizedPool) progressOfMove(waitsFor string, old *sizedPool) RolloutStatu
 			count = sum(count, d.now.Replicas)
 		}
 	}
+	if count == 0 {
+		return RolloutStatus{ReasonUpToDate, "no machine is outdated"}
+	}
 	message := fmt.Sprintf("%s outdated, in sets that leave; ", machines(int64(count)))
 	switch failures := failuresOf(p.domains); {
-	case count == 0:
-		return RolloutStatus{ReasonUpToDate, "no machine is outdated"}
 	case len(failures) > 0:
 		return RolloutStatus{ReasonRolloutStuck, message + "new machines fail: " + failures[0].describe()}
 	case p.growthHold != "" || old != nil && p.options.HoldReplacements:
@@ -149,7 +150,7 @@ func (p *sizedPool) obstacle(behind []sizedDomain, waitsFor string) (Reason, str
 	var draining int32
 	for _, d := range p.domains {
 		draining = sum(draining, d.counts.Draining)
-		if sick := d.count(func(m machine) bool { return m.up && !m.leaving }) - d.report.ready; sick > 0 && d.report.given && !d.report.stale && !d.id.IsClusterAPI() {
+		if sick := d.count(machine.staysUp) - d.report.ready; sick > 0 && d.report.given && !d.report.stale && !d.id.IsClusterAPI() {
 			return ReasonRollingOut, fmt.Sprintf("the rollout waits for %s of %s to be ready; if that lasts, repair or delete those Machines",
 				counted(int64(sick), "Node"), d.id)
 		}

@@ -3,8 +3,6 @@ package plan
 import (
 	"slices"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/poolwright/poolwright/internal/merge"
 	"github.com/poolwright/poolwright/internal/names"
 	"github.com/poolwright/poolwright/internal/object"
@@ -186,7 +184,7 @@ func (r *renderer) renderMachines(d sizedDomain) {
 			}
 		}
 		if w.Fields = merge.Kubernetes.Paths(m.Object, updated.Object); len(w.Fields) > 0 {
-			w.Action, w.Object = Update, &unstructured.Unstructured{Object: updated.Object}
+			w.Action, w.Object = Update, updated
 			r.write(when, w)
 		}
 	}

@@ -49,7 +49,7 @@ func (d sizedDomain) nextRolloutState() rolloutState {
 	resized, complete := d.size.Next.Replicas != d.now.Replicas, d.counts.Missing == 0 && int(d.report.replicas) <= len(d.machines)
 	// The rollout is not over until its last new machine has been seen.
 	over := min(d.counts.Outdated-d.size.Retired, d.size.Next.Replicas) == 0 && d.futile == nil && next.Surge == 0 &&
-		d.size.Next.Replicas <= d.count(func(m machine) bool { return !m.leaving })
+		d.size.Next.Replicas <= d.count(machine.stays)
 	switch {
 	case d.blind && sum(next.Base, d.size.Next.Replicas) > 0, d.rolls && !over && d.stored.Goal == d.goal.digest():
 		next.Goal, next.Since = d.stored.Goal, d.stored.Since

@@ -32,8 +32,8 @@ func pace(pool Pool, decisions []Decision, wanted int32) {
 		p.shrink(i)
 	}
 	// What the budgets have left may take a set below its target.
-	for i := range p.Sets {
-		if !p.rollout.failed {
+	if !p.rollout.failed {
+		for i := range p.Sets {
 			p.retire(i, 0)
 		}
 	}

@@ -26,6 +26,9 @@ type rollout struct {
 }
 
 func newRollout(pool Pool, wanted int32) rollout {
+	if pool.Rollout == nil {
+		return rollout{}
+	}
 	outdated := slices.ContainsFunc(pool.Sets, func(set Set) bool {
 		return set.Machines.Outdated > 0 || set.Machines.Superseded && !set.Frozen && set.Now.Replicas > 0
 	})
@@ -33,9 +36,6 @@ func newRollout(pool Pool, wanted int32) rollout {
 	retiring := slices.ContainsFunc(pool.Sets, func(set Set) bool {
 		return set.Machines.Retiring > 0 || (begun || set.Machines.Superseded) && set.Machines.Draining > 0
 	})
-	if pool.Rollout == nil {
-		return rollout{}
-	}
 	r := rollout{underWay: outdated || retiring, paused: pool.Rollout.Paused, failed: pool.Rollout.Failed}
 	// The rounding is a Deployment's. The caller has checked the values.
 	surge, _ := intstr.GetScaledValueFromIntOrPercent(&pool.Rollout.MaxSurge, int(wanted), true)
