@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	"github.com/openshift/api/features"
@@ -17,6 +18,7 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/component-base/featuregate"
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
@@ -96,6 +98,12 @@ func addMachineAPIWebhooks(ctx context.Context, manager ctrl.Manager, c client.C
 		}
 	}
 	return nil
+}
+
+// machineAPICache has every set looked at again after seconds, and not after hours. A set hears of a Node only
+// through a time that is stamped on its Machine, in whole seconds, so it misses a second change within one.
+func machineAPICache() cache.Options {
+	return cache.Options{ByObject: map[client.Object]cache.ByObject{&machinev1beta1.MachineSet{}: {SyncPeriod: new(5 * time.Second)}}}
 }
 
 func addMachineAPIControllers(_ context.Context, manager ctrl.Manager, c client.Client) error {

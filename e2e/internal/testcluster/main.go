@@ -85,6 +85,7 @@ func run(dir string, controllers bool) error {
 func newManager(ctx context.Context, server cluster.Cluster, controllers bool) (ctrl.Manager, error) {
 	manager, err := ctrl.NewManager(server.Config, ctrl.Options{
 		Scheme:     server.Client.Scheme(),
+		Cache:      machineAPICache(),
 		Client:     client.Options{Cache: &client.CacheOptions{Unstructured: true}},
 		Controller: config.Controller{CacheSyncTimeout: 10 * time.Minute},
 		Metrics:    metrics.Options{BindAddress: "0"},
