@@ -178,3 +178,19 @@ func TestNewLabelsReachRunningNodesInPlace(t *testing.T) {
 		assert.NotContains(s, s.node(s.Machines()[0]).Labels, "disk")
 	})
 }
+
+func TestARolloutReplacesMoreUnreadyMachinesThanItsSurge(t *testing.T) {
+	tell(t, onAWS, []api{clusterAPI}, func(s *story) {
+		s.allowRollouts()
+		s.want(3, s.a)
+		s.settles(counts{s.a: 3})
+		s.Break(s.Machines()[0])
+		s.Break(s.Machines()[1])
+		s.until("the set reports them", func() bool { return s.plan.Pools[0].Ready == 1 && len(s.Machines().Ready()) == 1 })
+		s.NeverFewerReady(1)
+		s.NeverMoreThan(4)
+
+		s.instanceType = s.large
+		s.rollsTo(s.large, counts{s.a: 3})
+	})
+}

@@ -79,7 +79,7 @@ func (c *census) countReported(d domain) {
 	inDoubt := d.id.IsClusterAPI() && d.live.condition("MachinesReady")["status"] == string(metav1.ConditionUnknown)
 	if c.listed {
 		report.ready, report.stale = c.count(machine.staysUp), false
-		inDoubt = c.count(func(m machine) bool { return m.inDoubt && !m.leaving }) > 0
+		inDoubt = c.count(machine.staysInDoubt) > 0
 	}
 	upToDate, rolls := upToDateReplicasPath.Count(d.live.Object)
 	most := replicas
@@ -110,6 +110,9 @@ func (c *census) countReported(d domain) {
 
 // countMachines goes by the Machines, in the order in which their controller removes them.
 func (c *census) countMachines(d domain) {
+	if !d.id.IsClusterAPI() {
+		c.doubtFailures()
+	}
 	replicas, counts := d.now.Replicas, &c.counts
 	active, wereUp, goesFirst := c.count(machine.stays), c.count(machine.staysUp), c.firstToGo(d)
 
@@ -144,7 +147,7 @@ func (c *census) countMachines(d domain) {
 	counts.Order, counts.First = sizing.AnyOrder, counts.Missing
 	if !c.markedByOthers() {
 		counts.First += c.count(func(m machine) bool { return !m.leaving && goesFirst(m) })
-		if d.id.IsClusterAPI() && excess+unlisted == 0 {
+		if excess+unlisted == 0 && (d.id.IsClusterAPI() || counts.Ready+c.count(machine.staysInDoubt) == active) {
 			counts.Order = sizing.UnreadyFirst
 		}
 	}
@@ -153,6 +156,19 @@ func (c *census) countMachines(d domain) {
 	}
 	counts.Draining = int32(len(c.machines)) - c.count(machine.stays) + excess
 	counts.Unlisted = unlisted > 0
+}
+
+// doubtFailures finds the failed Machine API machines that may still work: their set
+// counts more ready Nodes than its other Machines have.
+func (c *census) doubtFailures() {
+	if c.report.ready <= c.count(machine.staysUp) {
+		return
+	}
+	for i, m := range c.machines {
+		if m.failure != nil && m.hasNode() {
+			c.machines[i].ailing, c.machines[i].inDoubt = true, true
+		}
+	}
 }
 
 // markedByOthers says that a machine which may be ready would be the first to go, whichever we meant.

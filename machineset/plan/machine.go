@@ -20,8 +20,8 @@ type machine struct {
 	// up says that a Cluster API Machine is ready, or that a Machine API one has a
 	// Node. Only its set tells how many of those are ready.
 	up bool
-	// ailing says that a Cluster API Machine has a Node and is not ready, as during a
-	// reboot. In doubt, it is not known to be unready either: its cluster may be out of reach.
+	// ailing says that it has a Node and is not up, as during a reboot. In doubt, it is not known
+	// to be unready either: its cluster may be out of reach, or its Node may have outlived a failure.
 	ailing, inDoubt bool
 	failure         *Failure
 	// deleteMark is the value of the annotation that makes it the first to go.
@@ -64,16 +64,18 @@ func readMachine(it *item) machine {
 	if m.failure = it.reportedFailure(); it.id.IsClusterAPI() {
 		ready := it.condition("Ready")["status"]
 		m.up = ready == string(metav1.ConditionTrue)
-		m.ailing = !m.up && m.failure == nil && nodePath.Text(it.Object) != ""
+		m.ailing = !m.up && m.failure == nil && m.hasNode()
 		m.inDoubt = m.ailing && ready != string(metav1.ConditionFalse)
 	} else {
-		m.up = m.failure == nil && (nodePath.Text(it.Object) != "" || phasePath.Text(it.Object) == "Running")
+		m.up = m.failure == nil && (m.hasNode() || phasePath.Text(it.Object) == "Running")
 	}
 	return m
 }
 
-func (m machine) stays() bool   { return !m.leaving }
-func (m machine) staysUp() bool { return m.up && m.stays() }
+func (m machine) stays() bool        { return !m.leaving }
+func (m machine) staysUp() bool      { return m.up && m.stays() }
+func (m machine) staysInDoubt() bool { return m.inDoubt && m.stays() }
+func (m machine) hasNode() bool      { return nodePath.Text(m.Object) != "" }
 
 func (m machine) markedByUs() bool { return m.deleteMark != nil && *m.deleteMark == ourDeleteMark }
 

@@ -62,6 +62,9 @@ func (m *modelMachine) mark() (value string, marked bool) {
 	return value, marked
 }
 
+// isOutOfReach picks about half of the Cluster API machines: when not ready, their readiness is unknown.
+func (m *modelMachine) isOutOfReach() bool { return len(m.object.GetName())%2 == 1 }
+
 func put(obj *object, path string, value any) {
 	if err := unstructured.SetNestedField(obj.Object, value, strings.Fields(path)...); err != nil {
 		panic(err)
@@ -311,8 +314,10 @@ func (c *modelCluster) describe(m *modelMachine) {
 		}}
 	case m.infrastructure != nil && m.state == ready && !m.noticed:
 		status["conditions"] = []any{map[string]any{"type": "Ready", "status": "True"}}
+	case m.infrastructure != nil && m.isOutOfReach():
+		status["conditions"] = []any{map[string]any{"type": "Ready", "status": "Unknown"}}
 	case m.infrastructure != nil:
-		status["conditions"] = []any{map[string]any{"type": "Ready", "status": []string{"False", "Unknown"}[len(m.object.GetName())%2]}}
+		status["conditions"] = []any{map[string]any{"type": "Ready", "status": "False"}}
 	}
 	c.edit(m.object, func(stored *object) { stored.Object["status"] = status })
 }

@@ -367,7 +367,7 @@ func (l *life) heal() {
 	clear(l.model.dead)
 	l.poolOptions.HoldGrowth, l.poolOptions.HoldReplacements = false, false
 	for _, m := range l.model.machines {
-		if m.state == failed || m.state == notReady {
+		if m.state == failed || m.state == notReady && !l.rollsAway(m) {
 			l.model.drain(m)
 		}
 	}
@@ -380,6 +380,11 @@ func (l *life) heal() {
 			l.model.edit(set, func(stored *object) { unstructured.RemoveNestedField(stored.Object, strings.Fields(minSize)...) })
 		}
 	}
+}
+
+// rollsAway says that a rollout has to replace an unready machine with no one's help.
+func (l *life) rollsAway(m *modelMachine) bool {
+	return l.listsMachines && l.poolOptions.Rollout != nil && m.instanceType != l.instanceType && m.infrastructure != nil && !m.isOutOfReach()
 }
 
 func (l *life) settle() {

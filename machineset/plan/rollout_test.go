@@ -372,6 +372,52 @@ func TestAnOutdatedMachineThatRebootsWaitsForItsReplacement(t *testing.T) {
 	assert.Equal(t, []string{rebooting.GetName()}, namesOf(w.marked()), "and is then the first to go")
 }
 
+func TestEachNewMachineReleasesAnOutdatedOneThatIsNotReady(t *testing.T) {
+	for readiness, replaced := range map[string]int32{"False": 5, "Unknown": 0} {
+		w := newWorld(t, onAWS, clusterAPI).startMachines()
+		w.readiness(readiness, w.all(isMachine)[2:]...)
+		w.instanceType = w.cloud.types[1]
+		w.roll()
+		assert.Zero(t, w.apply().Removed)
+		w.cluster.RunMachines()
+		assert.Equal(t, replaced, w.run(), readiness)
+	}
+}
+
+// failWithNode has a running Machine API machine of zone a report a failure.
+func (w *world) failWithNode(readyInSet int64) {
+	w.edit(w.all(isMachine)[1], "status phase", "Failed")
+	w.report(3, readyInSet)
+}
+
+func TestAFailedMachineGoesAtOnceUnlessItsNodeIsStillReady(t *testing.T) {
+	for readyInSet, removed := range map[int64]int32{2: 1, 3: 0} {
+		w := newWorld(t, onAWS, machineAPI).startMachines()
+		w.failWithNode(readyInSet)
+		w.instanceType = w.cloud.types[1]
+		w.roll()
+		assert.Equal(t, removed, w.apply().Removed)
+		w.cluster.RunMachines()
+		w.run()
+		assert.Equal(t, string(plan.ReasonUpToDate), w.progress())
+	}
+}
+
+func TestAFailedMachineWhoseNodeIsReadyCountsOnlyWhenItWouldGo(t *testing.T) {
+	w := newWorld(t, onAWS, machineAPI).startMachines()
+	w.failWithNode(3)
+	w.zones = "bc"
+	assert.Zero(t, w.plan().Removed, "it waits for its successor")
+
+	w.zones = "a"
+	w.scale(3)
+	assert.EqualValues(t, 1, w.plan().Removed, "it releases no other")
+
+	w.zones = "ab"
+	w.scale(4)
+	assert.EqualValues(t, 1, w.plan().Removed, "it holds no scale-down")
+}
+
 func TestQuotaIsAskedBeforeAMachineIsGivenUp(t *testing.T) {
 	w := newWorld(t, onAWS, machineAPI).startMachines()
 	w.instanceType = w.cloud.types[1]

@@ -17,7 +17,7 @@ type Machines struct {
 	// Missing is how many of the First have not been created yet.
 	Missing int32
 	// Outdated is how many are to be replaced. OutdatedUnready of them are among the Unready.
-	// OutdatedAiling more are not ready and may come back, so they go only while the floor holds.
+	// OutdatedAiling more are not ready and may come back, so they go only as others take their place.
 	Outdated, OutdatedUnready, OutdatedAiling int32
 	// Superseded says that the set leaves and is outdated, so the budgets hold for its move.
 	Superseded bool

@@ -87,7 +87,7 @@ func (p *pacer) retire(i int, keep int32) {
 	idle := min(max(m.First-m.OutdatedUnready-m.OutdatedAiling, m.Missing), max(set.Now.Replicas-m.Outdated-p.target(i), 0))
 	others := min(m.Outdated-m.OutdatedUnready, max(set.Now.Replicas-m.OutdatedUnready-idle-keep, 0))
 	if needed := p.needed(i); p.ready < p.floor {
-		others = 0
+		others = int32(min(int64(others), p.spareAiling(i)))
 	} else if needed > 0 {
 		others = int32(min(int64(others), int64(m.OutdatedAiling)+int64(m.Ready)-needed))
 	}
@@ -101,6 +101,17 @@ func (p *pacer) retire(i int, keep int32) {
 	m.Order, m.First = order, unmarked
 	m.Outdated, m.OutdatedUnready, m.OutdatedAiling = m.Outdated-retired, 0, m.OutdatedAiling-ailing
 	p.decisions[i].Retired += retired
+}
+
+// spareAiling returns how many of a set's ailing machines can go while the pool is below its floor.
+// As in a Deployment, each new machine that is ready releases one. One in doubt may be ready, and stays.
+func (p *pacer) spareAiling(i int) int64 {
+	spare := p.ready - p.floor
+	for _, set := range p.Sets {
+		spare += int64(set.Machines.OutdatedAiling)
+	}
+	m := p.Sets[i].Machines
+	return max(min(spare, int64(m.OutdatedAiling), int64(m.Unready-m.Missing-m.OutdatedUnready)), 0)
 }
 
 // growWithinSurge brings the sets up to their targets, and then adds new machines
