@@ -130,7 +130,7 @@ func (r *reader) mapping(node *yaml.Node, at place, depth int) (map[string]any, 
 			continue
 		}
 		if _, repeated := fields[key.Value]; repeated {
-			return nil, fmt.Errorf("line %d: key %.60q is given twice; remove one", key.Line, key.Value)
+			return nil, repeatedKey(key, node.Content[i+1])
 		}
 		fields[key.Value] = value
 	}
@@ -146,4 +146,12 @@ func (r *reader) mapping(node *yaml.Node, at place, depth int) (map[string]any, 
 		}
 	}
 	return fields, nil
+}
+
+// repeatedKey names no key that lacks a value: it may be part of an unquoted password in braces.
+func repeatedKey(key, value *yaml.Node) error {
+	if value.ShortTag() == "!!null" {
+		return fmt.Errorf("line %d: a key is given twice; remove one, or put text that starts with { in quotes", key.Line)
+	}
+	return fmt.Errorf("line %d: key %.60q is given twice; remove one", key.Line, key.Value)
 }

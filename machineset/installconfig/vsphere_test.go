@@ -154,6 +154,7 @@ func TestLoginsReachNoResultAndNoMessage(t *testing.T) {
 		"platform: {nutanix: {prismElements: 'root-login:hunter2@prism'}}":                     false,
 		"platform: {nutanix: {defaultMachinePlatform: {user: root-login, password: hunter2}}}": false,
 		"platform:\n  vsphere:\n    password: hunter2: root-login\n":                           false,
+		"platform:\n  vsphere:\n    password: {hunter2, hunter2}\n":                            false,
 		"platform:\n  vsphere:\n    password: *hunter2\n":                                      false,
 		"platform:\n  vsphere:\n    password: !hunter2\n":                                      false,
 		"platform:\n  vsphere:\n    password: !!int hunter2\n":                                 false,
