@@ -143,6 +143,15 @@ func TestAFactThatGoesMissingChangesNoSet(t *testing.T) {
 	}
 }
 
+func TestAzureStackKeepsItsImageWithoutItsResourceGroup(t *testing.T) {
+	onSetsAndDeployments(t, false, func(p *runningPool) {
+		p.settle(azureWith(p.T, `Cluster: {CloudName: AzureStackCloud, ResourceGroup: own}`))
+		before := p.specs()
+		p.settle(azureWith(p.T, `Cluster: {CloudName: AzureStackCloud}`))
+		assert.Equal(p, before, p.specs())
+	})
+}
+
 func TestAClusterTagIsWrittenWhenItChangesAndGoesOnlyThroughThePool(t *testing.T) {
 	onSetsAndDeployments(t, true, func(p *runningPool) {
 		p.settle(awsWith(p.T, `Cluster: {UserTags: {team: older}}`))
