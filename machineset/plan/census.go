@@ -52,6 +52,8 @@ type census struct {
 	counts   sizing.Machines
 	// unready is how many of them are surely not ready, and surely still there.
 	unready int32
+	// nodesAreReady says that a Machine API set counts every machine's Node as ready, a failed one's too.
+	nodesAreReady bool
 }
 
 // takeCensus counts a domain's machines. Watched says that a controller reports on some set of the pool.
@@ -145,9 +147,10 @@ func (c *census) countMachines(d domain) {
 	c.unready = max(c.count(func(m machine) bool { return !m.up && !m.inDoubt && !m.leaving })-excess, 0)
 	counts.Unready = c.unready + counts.Missing
 	counts.Order, counts.First = sizing.AnyOrder, counts.Missing
+	c.nodesAreReady = !d.id.IsClusterAPI() && excess+unlisted == 0 && c.report.ready >= active && counts.Ready+c.count(machine.staysInDoubt) == active
 	if !c.markedByOthers() {
 		counts.First += c.count(func(m machine) bool { return !m.leaving && goesFirst(m) })
-		if excess+unlisted == 0 && (d.id.IsClusterAPI() || counts.Ready+c.count(machine.staysInDoubt) == active) {
+		if d.id.IsClusterAPI() && excess+unlisted == 0 || c.nodesAreReady {
 			counts.Order = sizing.UnreadyFirst
 		}
 	}

@@ -93,9 +93,12 @@ func (d *sizedDomain) countOutdated(objects *index) {
 			d.futile = &d.machines[i]
 		case counts.Outdated < d.now.Replicas:
 			d.machines[i].replaceable = true
-			if counts.Outdated++; m.ailing && steerable {
+			switch counts.Outdated++; {
+			case m.inDoubt && d.nodesAreReady:
+				counts.Ready++ // or two of them would each wait for the other's successor
+			case m.ailing && steerable:
 				counts.OutdatedAiling++
-			} else if !m.up && steerable && counts.OutdatedUnready < d.unready {
+			case !m.up && steerable && counts.OutdatedUnready < d.unready:
 				counts.OutdatedUnready++
 			}
 		}

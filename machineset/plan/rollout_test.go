@@ -418,6 +418,32 @@ func TestAFailedMachineWhoseNodeIsReadyCountsOnlyWhenItWouldGo(t *testing.T) {
 	assert.EqualValues(t, 1, w.plan().Removed, "it holds no scale-down")
 }
 
+func TestAScaleDownWaitsIfEitherOfTwoFailedMachinesMayBeTheWorkingOne(t *testing.T) {
+	w := newWorld(t, onAWS, machineAPI).startMachines()
+	w.failWithNode(2)
+	w.edit(w.all(isMachine)[2], "status phase", "Failed")
+	w.edit(w.all(isMachine)[4], "status phase", "Failed")
+	w.edit(w.set("b"), "status readyReplicas", int64(1))
+	w.scale(3)
+	w.cluster.SetFloor(0)
+	w.apply()
+	assert.Equal(t, "a=3 b=1", w.sizes())
+}
+
+func TestARolloutReplacesFailedMachinesThatAllWorkOneByOne(t *testing.T) {
+	w := newWorld(t, onAWS, machineAPI).startMachines()
+	w.failWithNode(3)
+	w.edit(w.all(isMachine)[2], "status phase", "Failed")
+	w.instanceType = w.cloud.types[1]
+	w.roll()
+	assert.Zero(t, w.apply().Removed)
+	w.cluster.RunMachines()
+	w.report(4, 4)
+	assert.EqualValues(t, 1, w.apply().Removed)
+	require.Len(t, w.marked(), 1)
+	assert.Equal(t, "Failed", get(w.marked()[0], "status phase"))
+}
+
 func TestQuotaIsAskedBeforeAMachineIsGivenUp(t *testing.T) {
 	w := newWorld(t, onAWS, machineAPI).startMachines()
 	w.instanceType = w.cloud.types[1]

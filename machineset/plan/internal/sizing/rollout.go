@@ -104,7 +104,7 @@ func (p *pacer) retire(i int, keep int32) {
 }
 
 // spareAiling returns how many of a set's ailing machines can go while the pool is below its floor.
-// As in a Deployment, each new machine that is ready releases one. One in doubt may be ready, and stays.
+// As in a Deployment, each new machine that is ready releases one. One in doubt may be ready, so none goes from its set.
 func (p *pacer) spareAiling(i int) int64 {
 	spare := p.ready - p.floor
 	for _, set := range p.Sets {
