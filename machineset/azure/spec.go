@@ -122,7 +122,7 @@ func (b *builder) bootImage() machinev1beta1.Image {
 	case b.image.ID != "":
 		return machinev1beta1.Image{ResourceID: b.withinSubscription(b.image.ID)}
 	case b.cluster.isStack() && b.pool.OSImage == nil:
-		b.noteOwnImage()
+		b.noteUploadedImage()
 		return machinev1beta1.Image{ResourceID: "/resourceGroups/" + b.cluster.resourceGroup() + "/providers/Microsoft.Compute/images/" + b.cluster.InfraID}
 	case market != nil:
 		image := machinev1beta1.Image{Publisher: market.Publisher, Offer: market.Offer, SKU: market.SKU, Version: market.Version, Type: machinev1beta1.AzureImageTypeMarketplaceNoPlan}
@@ -136,7 +136,7 @@ func (b *builder) bootImage() machinev1beta1.Image {
 		return machinev1beta1.Image{}
 	default:
 		if b.securityType() == "" { // which would need this image, in generation 2
-			b.noteOwnImage()
+			b.noteUploadedImage()
 			if len(b.size.HyperVGenerations) == 0 {
 				b.Defaulted("image")
 			}
@@ -145,8 +145,8 @@ func (b *builder) bootImage() machinev1beta1.Image {
 	}
 }
 
-// noteOwnImage is for the image that the installer uploads, whose ID has the cluster's resource group.
-func (b *builder) noteOwnImage() {
+// noteUploadedImage is for the image that the installer uploads, whose ID has the cluster's resource group.
+func (b *builder) noteUploadedImage() {
 	b.Unstated("image")
 	if b.cluster.ResourceGroup != "" {
 		b.FromFacts("image")

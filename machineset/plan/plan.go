@@ -201,6 +201,7 @@ const (
 	ReasonImageKept Reason = "ImageKept"
 	// ReasonUnlikeSiblings tells that a new set gets defaults where the pool's adopted sets have other values.
 	ReasonUnlikeSiblings Reason = "UnlikeSiblings"
-	// ReasonTemplateLost tells that a template comes back without the values that only it held.
+	// ReasonTemplateLost tells that a template comes back without the values that only it held,
+	// or that it stays missing while an edit of the pool is held.
 	ReasonTemplateLost Reason = "TemplateLost"
 )

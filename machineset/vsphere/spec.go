@@ -54,18 +54,12 @@ func (b *builder) at(spec providerSpec, site site, placed *machineset.Placement)
 	}
 	spec.Template = b.image.Name
 	if spec.Template == "" {
-		spec.Template = placement.PreferStated(placed, "template", domain.Topology.Template, domain.Observed.Template, defaultTemplate(infraID, domain))
-		if domain.Topology.Template != "" {
-			placed.FromFacts = append(placed.FromFacts, "template")
-		}
+		spec.Template = preferTopology(placed, "template", domain.Topology.Template, domain.Observed.Template, defaultTemplate(infraID, domain))
 	}
 
 	workspace := domain.workspace(infraID)
-	workspace.Folder = placement.PreferStated(placed, "workspace.folder", domain.Topology.Folder, domain.Observed.Folder,
+	workspace.Folder = preferTopology(placed, "workspace.folder", domain.Topology.Folder, domain.Observed.Folder,
 		vcenter.Root(workspace.Datacenter, vcenter.VMs)+"/"+infraID)
-	if domain.Topology.Folder != "" {
-		placed.FromFacts = append(placed.FromFacts, "workspace.folder")
-	}
 	switch {
 	case b.pool.ResourcePool != "":
 		workspace.ResourcePool = vcenter.Clean(b.pool.ResourcePool)
@@ -118,4 +112,12 @@ func (b *builder) device(site site, i int) machinev1beta1.NetworkDeviceSpec {
 		return site.host.device()
 	}
 	return machinev1beta1.NetworkDeviceSpec{}
+}
+
+// preferTopology is [placement.PreferStated] for a value that the facts state, and not the pool.
+func preferTopology(placed *machineset.Placement, path, inTopology, observed, byDefault string) string {
+	if inTopology != "" {
+		placed.FromFacts = append(placed.FromFacts, path)
+	}
+	return placement.PreferStated(placed, path, inTopology, observed, byDefault)
 }
